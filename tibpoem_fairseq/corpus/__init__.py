@@ -1,0 +1,1 @@
+"""From files to stanzas, topics and splits."""

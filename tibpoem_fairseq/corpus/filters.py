@@ -1,0 +1,51 @@
+"""Why four lines of equal length may still not be a stanza."""
+
+import re
+from collections.abc import Sequence
+from itertools import chain, pairwise
+from operator import eq
+
+from ..prosody.feet import stumbles
+from ..prosody.metre import to_beats
+from ..script.lines import Line
+from ..script.memo import per_syllable
+from ..script.syllable import Spelling, attested, spelling
+
+_CHANTED = re.compile("[ཀ-ཨ][\u0fad\u0fb1\u0fb2]?[ིེོུ]?|ཨོམ|ཧུམ|ཕཏ")
+
+
+@per_syllable
+def _traits(syllable: str) -> str:
+    """One letter a syllable, so that a stanza's make-up is counted in one string."""
+    if spelling(syllable) != Spelling.NATIVE:
+        return "l" if spelling(syllable) == Spelling.LOAN else "w"
+    if syllable not in attested():
+        return "r"
+    return "c" if _CHANTED.fullmatch(syllable) else "n"
+
+
+def _is_litany(lines: Sequence[Line], metre: int) -> bool:
+    """Each line is the one before with a word changed."""
+    if len(set(lines)) < len(lines) - 1:
+        return True
+    if sum(line[-1] == "དང" for line in lines) == len(lines):
+        return True
+    shared = sum(sum(map(eq, one, other)) for one, other in pairwise(lines))
+    return shared > 0.62 * metre * (len(lines) - 1)
+
+
+def fault(lines: Sequence[Line], metre: int) -> str | None:
+    """The reason to drop these lines, if there is one."""
+    make_up = "".join(map(_traits, chain.from_iterable(lines)))
+    loans, wrong, rare, chanted = (make_up.count(trait) for trait in "lwrc")
+    if loans + wrong > len(make_up) / 4 or loans + wrong + rare + chanted > 0.8 * len(make_up):
+        return "mantra"
+    if wrong or rare > 1:
+        return "garbled"
+    if _is_litany(lines, metre):
+        return "litany"
+    stumbled = sum(len(stumbles(to_beats(line, metre))) for line in lines)
+    # Even and very short metres are rare in verse, so they need a cleaner rhythm.
+    if stumbled > (max(2, (metre - 5) // 2) if metre % 2 and metre > 5 else 1):
+        return "prose rhythm"
+    return None

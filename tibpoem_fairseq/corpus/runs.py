@@ -1,0 +1,138 @@
+"""Finding stretches of lines in one metre, and cutting them into stanzas."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..prosody.edges import place_evidence
+from ..prosody.metre import LINES_IN_STANZA, LONGEST_METRE, SHORTEST_METRE, beat_range
+from ..script.lines import Line, to_syllables
+from ..script.syllable import TSHEG
+
+# Scores for cutting a run, in the log-odds units of `place_evidence`.
+_STANZA_GAIN = 5.0
+_GAP_COST = 2.5  # for leaving lines out between two stanzas
+_IRREGULAR_COST = 1.5  # for a line one beat off; more when further
+_DETACHED_AFFIX = re.compile("་(?=(?:འང|འི|འམ|འོ)(?:་|$))")
+
+
+@dataclass
+class Run:
+    metre: int
+    lines: list[Line]
+    irregular: set[int]  # indices into `lines`
+
+
+class _Scanner:
+    def __init__(self, raw_lines: list[str]) -> None:
+        self.raw_lines = raw_lines
+        self.counts = [line.count(TSHEG) + 1 for line in raw_lines]
+
+    def likely_starts(self) -> list[int]:
+        """Lines followed by enough of about their length; most prose fails this without being split."""
+        counts = np.array(self.counts + [0] * LINES_IN_STANZA)
+        size = len(self.counts)
+        own = counts[:size]
+        ahead = np.stack([counts[step : step + size] for step in range(1, LINES_IN_STANZA)])
+        closeness = (ahead == own).sum(0) + (abs(ahead - own) <= 1).sum(0) + (ahead == 2 * own).sum(0)
+        return np.flatnonzero((closeness >= 4) & (own >= SHORTEST_METRE) & (own <= LONGEST_METRE)).tolist()  # type: ignore[no-any-return]
+
+    def read(self, at: int, metre: int, step: int) -> tuple[list[Line], int]:
+        """The lines of this metre that stand at `at`, in the direction of `step`, and how many rows they take."""
+        if not 0 <= at < len(self.counts):
+            return [], 0
+        count = self.counts[at]
+        if count == metre:
+            return [to_syllables(self.raw_lines[at])], 1
+        if count == 2 * metre:  # a lost shad
+            both = to_syllables(self.raw_lines[at])
+            return [both[:metre], both[metre:]][::step], 1
+        if metre - 4 <= count < metre and metre in beat_range(line := to_syllables(self.raw_lines[at])):
+            return [line], 1
+        if count == metre + 1 and (joined := _DETACHED_AFFIX.subn("", self.raw_lines[at], count=1))[1]:
+            return [to_syllables(joined[0])], 1
+        if 0 <= at + step < len(self.counts) and count + self.counts[at + step] == metre:
+            first, second = sorted((at, at + step))
+            if self.raw_lines[first].endswith(("ག", "གི", "གོ", "ཀ", "ཤ", "ཿ")):  # a space that ended no line
+                return [to_syllables(self.raw_lines[first]) + to_syllables(self.raw_lines[second])], 2
+        return [], 0
+
+    def extend(self, at: int, metre: int, step: int, limit: int) -> tuple[list[tuple[Line, bool]], int]:
+        """Lines from `at` on, each with whether it is regular, up to two irregular ones in a row."""
+        found: list[tuple[Line, bool]] = []
+        while limit <= at < len(self.counts):
+            lines, rows = self.read(at, metre, step)
+            if rows:
+                found += [(line, True) for line in lines]
+                at += rows * step
+                continue
+            distance = abs(self.counts[at] - metre)
+            if distance >= metre - 1 or (distance > 2 and not self.read(at + step, metre, step)[1]):
+                break
+            found.append((to_syllables(self.raw_lines[at]), False))
+            goes_on = self.read(at + step, metre, step)[1] and (distance != 2 or not self._changes_metre(at, step))
+            if not goes_on:
+                break
+            at += step
+        return found, at
+
+    def _changes_metre(self, at: int, step: int) -> bool:
+        beyond = at + 2 * step
+        return 0 <= beyond < len(self.counts) and self.counts[beyond] == self.counts[at]
+
+    def metre_at(self, at: int) -> int:
+        window = self.counts[at : at + LINES_IN_STANZA]
+        candidates = sorted({self.counts[at], min(max(window), self.counts[at] + 1)})
+        if len(candidates) == 1:
+            return candidates[0]
+        rows = range(at, at + len(window))
+        return max(candidates, key=lambda metre: sum(self.read(row, metre, 1)[1] > 0 for row in rows))
+
+
+def find_runs(raw_lines: list[str]) -> Iterator[Run]:
+    scanner = _Scanner(raw_lines)
+    done = 0
+    for start in scanner.likely_starts():
+        if start < done:
+            continue
+        metre = scanner.metre_at(start)
+        after, end = scanner.extend(start, metre, 1, done)
+        before, _ = scanner.extend(start - 1, metre, -1, done)
+        found = before[::-1] + after
+        irregular = {index for index, (_, regular) in enumerate(found) if not regular}
+        if len(found) - len(irregular) >= LINES_IN_STANZA and metre <= LONGEST_METRE:
+            done = end
+            yield Run(metre, [line for line, _ in found], irregular)
+
+
+def stanza_starts(run: Run) -> list[int]:
+    """The best places to start stanzas, by dynamic programming over how each line begins and ends.
+
+    A stanza may hold an irregular line: kept or not, it holds its neighbours in step.
+    """
+    size = len(run.lines)
+    if size == LINES_IN_STANZA:
+        return [0]
+    evidence = list(map(place_evidence, run.lines))
+    for index in run.irregular:
+        cost = _IRREGULAR_COST * min(abs(len(run.lines[index]) - run.metre), 3)
+        evidence[index] = (-cost, -cost, -cost, -cost)
+    # ending[i] is the best score with a stanza ending just before line i; best[i] also allows a gap there.
+    ending = [-np.inf] * (size + 1)
+    best = [0.0] * (size + 1)
+    last_end = [0] * (size + 1)  # where the last stanza behind best[i] ends
+    for end in range(1, size + 1):
+        if (start := end - LINES_IN_STANZA) >= 0:
+            fit = evidence[start][0] + evidence[start + 1][1] + evidence[start + 2][2] + evidence[start + 3][3]
+            ending[end] = best[start] + _STANZA_GAIN + fit
+        opens_gap = last_end[end - 1] == end - 1 and end - 1 not in run.irregular
+        skipping = best[end - 1] - _GAP_COST * (opens_gap or last_end[end - 1] == end - 2 and end - 2 in run.irregular)
+        best[end], last_end[end] = (ending[end], end) if ending[end] >= skipping else (skipping, last_end[end - 1])
+    starts = []
+    end = last_end[size]
+    while end:
+        starts.append(end - LINES_IN_STANZA)
+        end = last_end[end - LINES_IN_STANZA]
+    return starts[::-1]

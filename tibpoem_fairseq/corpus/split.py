@@ -1,0 +1,49 @@
+"""Training, validation and test sets that share no line."""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from .stanza import Stanza
+
+_HELD_OUT_SHARE = 0.05
+_MOST_HELD_OUT = 2000
+_PASSAGE = 8  # stanzas
+
+
+def _units(stanzas: Sequence[Stanza], wanted: int) -> list[list[int]]:
+    """What may be held out: whole works or, in a library of too few small ones, passages."""
+    works = defaultdict(list)
+    for index, stanza in enumerate(stanzas):
+        works[stanza.source, stanza.work].append(index)
+    small = [work for work in works.values() if len(work) <= max(4 * wanted, len(stanzas) // 3 * (wanted < _MOST_HELD_OUT))]
+    if len(small) >= 2 and len(works) >= 3 and sum(map(len, small)) >= wanted:
+        return small
+    size = min(_PASSAGE, wanted)
+    return [list(range(start, min(start + size, len(stanzas)))) for start in range(0, len(stanzas), size)]
+
+
+def hold_out(stanzas: Sequence[Stanza], sets: int, seed: int) -> tuple[list[Stanza], list[list[Stanza]]]:
+    """The rest, and `sets` held-out sets of about 5% each."""
+    wanted = min(max(round(len(stanzas) * _HELD_OUT_SHARE), 1), _MOST_HELD_OUT)
+    units = _units(stanzas, wanted)
+    random.Random(seed).shuffle(units)
+    if sum(map(len, units)) == len(stanzas):
+        units.remove(max(units, key=len))  # something must be left to train on
+    chosen: list[list[int]] = [[] for _ in range(sets)]
+    while units and chosen and len(smallest := min(chosen, key=len)) < wanted:
+        smallest += units.pop()
+    taken = {index for indices in chosen for index in indices}
+    rest = [stanza for index, stanza in enumerate(stanzas) if index not in taken]
+    return rest, [[stanzas[index] for index in sorted(indices)] for indices in chosen]
+
+
+def without_lines_of(stanzas: Iterable[Stanza], others: Iterable[Stanza]) -> list[Stanza]:
+    taken = {line for stanza in others for line in stanza.lines}
+    kept = []
+    kept_previous = False
+    for stanza in stanzas:
+        stanza.follows &= kept_previous
+        if kept_previous := taken.isdisjoint(stanza.lines):
+            kept.append(stanza)
+    return kept

@@ -1,0 +1,59 @@
+"""A stanza, and the JSON Lines file that holds many."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError
+from ..prosody.metre import commonest_metre
+from ..script.lines import Line, write_line
+from ..script.typed import read_line
+
+_ENCODER = json.JSONEncoder(ensure_ascii=False)
+
+
+@dataclass(slots=True)
+class Stanza:
+    lines: tuple[Line, ...]
+    metre: int
+    source: str = ""
+    work: str = ""  # where a source holds several
+    follows: bool = False  # whether it stands right after the previous row in its source
+    style: str = ""
+    group: str = ""
+    irregular: int = 0  # the line, from 1, that is a syllable off the metre
+
+    def to_json(self) -> str:
+        row = {"lines": list(map(write_line, self.lines)), "metre": self.metre, "source": self.source}
+        optional = {"work": self.work, "follows": self.follows, "style": self.style, "group": self.group}
+        optional["irregular"] = self.irregular
+        return _ENCODER.encode(row | {name: value for name, value in optional.items() if value})
+
+
+def _from_row(row: Any) -> Stanza:
+    written = row.get("lines") if isinstance(row, dict) else None
+    if not isinstance(written, list) or not written or not all(isinstance(line, str) for line in written):
+        raise InputError('expected an object whose "lines" is a list of lines')
+    lines = tuple(map(read_line, written))
+    metre = row.get("metre") or commonest_metre(lines)
+    if type(metre) is not int or metre < 1:
+        raise InputError(f'"metre" must be a whole number, not {metre!r}')
+    source, work, style, group = (str(row.get(name) or "") for name in ("source", "work", "style", "group"))
+    return Stanza(lines, metre, source, work, bool(row.get("follows")), style, group)
+
+
+def read_stanzas(path: Path) -> Iterator[Stanza]:
+    with path.open(encoding="utf-8-sig") as rows:
+        try:
+            for number, row in enumerate(rows, 1):
+                try:
+                    if row.strip():
+                        yield _from_row(json.loads(row))
+                except json.JSONDecodeError as error:
+                    raise InputError(f"{path}, row {number}: not JSON ({error.msg})") from None
+                except InputError as error:
+                    raise InputError(f"{path}, row {number}: {error}") from None
+        except UnicodeDecodeError:
+            raise InputError(f"{path} is not UTF-8, as a stanza file must be") from None

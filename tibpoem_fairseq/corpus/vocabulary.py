@@ -1,0 +1,84 @@
+"""The symbols that a model knows. The reserved ones have the same ids in every model."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from ..errors import InputError
+from ..prosody.metre import BEAT, LONGEST_METRE, SHORTEST_METRE
+
+METRES = range(SHORTEST_METRE, LONGEST_METRE + 1)
+LINE_BREAK, TOPIC_END, FRESH, FOLLOWS, ANY_STYLE = "<line>", "<topic>", "<fresh>", "<follows>", "<any-style>"
+_STYLE = "<style:"
+
+
+def metre_symbol(metre: int) -> str:
+    return f"<{metre}>"
+
+
+def style_symbol(style: str) -> str:
+    return f"{_STYLE}{style}>" if style else ANY_STYLE
+
+
+FAIRSEQ_SYMBOLS = ("<s>", "<pad>", "</s>", "<unk>")
+RESERVED = (*FAIRSEQ_SYMBOLS, BEAT, LINE_BREAK, TOPIC_END, FRESH, FOLLOWS, ANY_STYLE, *map(metre_symbol, METRES))
+BOS_ID, PAD_ID, EOS_ID, UNK_ID, BEAT_ID, LINE_BREAK_ID, TOPIC_END_ID, FRESH_ID, FOLLOWS_ID, ANY_STYLE_ID = range(10)
+METRE_OFFSET = RESERVED.index(metre_symbol(SHORTEST_METRE)) - SHORTEST_METRE  # a metre's id, less the metre
+DICTIONARY_FILE = "dict.txt"
+
+
+def is_syllable(symbol: str) -> bool:
+    return not symbol.startswith("<")
+
+
+class Vocabulary:
+    def __init__(self, counts: dict[str, int]) -> None:
+        """`counts` holds every symbol, in the order of their ids."""
+        self.counts = counts
+        self.symbols = list(counts)
+        self.ids = {symbol: index for index, symbol in enumerate(self.symbols)}
+        self.styles = [symbol[len(_STYLE) : -1] for symbol in self.symbols if symbol.startswith(_STYLE)]
+
+    def __len__(self) -> int:
+        return len(self.symbols)
+
+    def encode(self, symbols: Iterable[str]) -> list[int]:
+        return [self.ids.get(symbol, UNK_ID) for symbol in symbols]
+
+    def decode(self, ids: Sequence[int]) -> list[str]:
+        return [self.symbols[index] for index in ids]
+
+    def extended(self, uses: Counter[str], most_syllables: int | None = None) -> "Vocabulary":
+        """With the styles and commonest syllables of `uses` added; existing ids stay."""
+        counts = {symbol: count + uses[symbol] for symbol, count in self.counts.items()}
+        new = sorted((symbol for symbol in uses if symbol not in counts), key=lambda symbol: (-uses[symbol], symbol))
+        styles = [symbol for symbol in new if symbol.startswith(_STYLE)]
+        syllables = list(filter(is_syllable, new))[:most_syllables]
+        return Vocabulary(counts | {symbol: uses[symbol] for symbol in styles + syllables})
+
+    @classmethod
+    def empty(cls) -> "Vocabulary":
+        return cls(dict.fromkeys(RESERVED, 0))
+
+    def save(self, path: Path) -> None:
+        """Write fairseq's dictionary format, which leaves fairseq's own symbols implicit."""
+        rows = [f"{symbol} {count}\n" for symbol, count in self.counts.items()]
+        path.write_text("".join(rows[len(FAIRSEQ_SYMBOLS) :]), encoding="utf-8")
+
+    @classmethod
+    def parse(cls, text: str, origin: Path) -> "Vocabulary":
+        try:
+            counts = {symbol: int(count) for symbol, count in map(str.split, text.splitlines())}
+        except ValueError:
+            raise InputError(f"{origin} does not hold a dictionary of 'symbol count' rows") from None
+        vocabulary = cls(dict.fromkeys(FAIRSEQ_SYMBOLS, 0) | counts)
+        if tuple(vocabulary.symbols[: len(RESERVED)]) != RESERVED:
+            raise InputError(
+                f"{origin} lacks tibpoem's reserved symbols: make it with `tibpoem prepare`, "
+                "or give fairseq-preprocess `--user-dir tibpoem_fairseq --task tibetan_poem`"
+            )
+        return vocabulary
+
+    @classmethod
+    def load(cls, path: Path) -> "Vocabulary":
+        return cls.parse(path.read_text(encoding="utf-8-sig", errors="replace"), path)

@@ -1,0 +1,16 @@
+"""Rows of ids as one tensor."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from ..corpus.vocabulary import PAD_ID
+
+
+def padded(rows: Sequence[Sequence[int]]) -> Tensor:
+    batch = np.full((len(rows), max(map(len, rows))), PAD_ID, np.int64)
+    for index, row in enumerate(rows):
+        batch[index, : len(row)] = row
+    return torch.from_numpy(batch)

@@ -1,0 +1,153 @@
+"""The whole-stanza model: causal self-attention over beats.
+
+Topics, style, metre and the beats fixed ahead are added to each beat's input rather than put
+before the stanza as tokens, so they cost no positions and cannot fade by line 2.
+"""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from ..corpus.vocabulary import EOS_ID, METRES, PAD_ID, TOPIC_END_ID
+from ..errors import InputError
+from ..prosody.metre import LINES_IN_STANZA
+from .base import Network, State, SyllableOutput, metres_of, new_embedding
+from .options import option
+
+MOST_BEATS = 2 * LINES_IN_STANZA * METRES[-1]  # a stanza and the one before it
+_SEEN_AHEAD = 3  # how many of the next fixed beats a position is told
+_FARTHEST = 16  # fixed beats further off than this look alike
+_HASH_FACTORS = (1, 40_503, 2_654_435_761)
+
+
+@dataclass
+class StanzaConfig:
+    embed_dim: int = option(256, "width of the model")
+    layers: int = option(4, "number of self-attention blocks")
+    heads: int = option(4, "attention heads in a block")
+    ffn_dim: int = option(768, "width of a block's feed-forward layer")
+    ngram_rows: int = option(131_072, "rows of the hashed table of syllable pairs and triples")
+    ngram_dim: int = option(64, "width of that table")
+    ngram_order: int = option(3, "2 to look up pairs only, 3 for triples too")
+    common_syllables: int = option(1024, "size of the softmax's first level; 0 for a plain softmax")
+    dropout: float = option(0.0, "dropout probability")
+
+
+def _norm(x: Tensor) -> Tensor:
+    return F.rms_norm(x, x.shape[-1:], eps=1e-6)
+
+
+def _zeroed(layer: nn.Linear) -> nn.Linear:
+    nn.init.zeros_(layer.weight)
+    return layer
+
+
+class Block(nn.Module):
+    def __init__(self, config: StanzaConfig) -> None:
+        super().__init__()
+        width = config.embed_dim
+        self.heads = config.heads
+        self.query_key_value = nn.Linear(width, 3 * width, bias=False)
+        self.attention_out = _zeroed(nn.Linear(width, width, bias=False))
+        self.up = nn.Linear(width, config.ffn_dim, bias=False)
+        self.down = _zeroed(nn.Linear(config.ffn_dim, width, bias=False))
+        self.input_share = nn.Parameter(torch.zeros(width))
+        self.dropout = nn.Dropout(config.dropout)
+
+    def forward(self, x: Tensor, inputs: Tensor, bias: Tensor, past: Tensor | None) -> tuple[Tensor, Tensor]:
+        """`past` (B, 2, heads, T, D / heads) holds earlier keys and values, and is returned with the new ones."""
+        x = torch.addcmul(x, inputs, self.input_share)
+        projected = self.query_key_value(_norm(x)).unflatten(-1, (3, self.heads, -1)).permute(0, 2, 3, 1, 4)
+        query, keys_values = projected[:, 0], projected[:, 1:]
+        if past is not None:
+            keys_values = torch.cat([past, keys_values], 3)
+        keys, values = keys_values.unbind(1)
+        weights = torch.add(bias, query @ keys.transpose(2, 3), alpha=query.shape[-1] ** -0.5).softmax(-1)
+        x = x + self.dropout(self.attention_out((weights @ values).transpose(1, 2).flatten(2)))
+        active = F.relu(self.up(_norm(x)))
+        return x + self.dropout(self.down(active * active)), keys_values
+
+
+class StanzaTransformer(Network):
+    def __init__(self, config: StanzaConfig, vocabulary_size: int) -> None:
+        super().__init__()
+        if config.embed_dim % config.heads or config.ngram_order not in (2, 3):
+            raise InputError("heads must divide embed_dim, and ngram_order must be 2 or 3")
+        self.config = config
+        width = config.embed_dim
+        self.embedding = new_embedding(vocabulary_size, width)
+        self.ngrams = nn.Embedding(config.ngram_rows, config.ngram_dim)
+        nn.init.zeros_(self.ngrams.weight)
+        self.from_ngrams = nn.Linear((config.ngram_order - 1) * config.ngram_dim, width, bias=False)
+        self.from_topics = nn.Linear(width + config.ngram_dim, width, bias=False)
+        self.line = new_embedding(2 * LINES_IN_STANZA, width)
+        self.place = new_embedding(METRES[-1], width)
+        self.beats_left = new_embedding(METRES[-1], width)
+        self.distance = new_embedding(_FARTHEST + 1, width)
+        # Gates weigh each dimension of a syllable's vector by the part that it plays.
+        self.history_gates = nn.Embedding.from_pretrained(torch.tensor([[1.0], [0.3], [0.1]]).repeat(1, width), False)
+        self.ahead_gates = nn.Embedding.from_pretrained(0.3 * torch.randn(_SEEN_AHEAD * (_FARTHEST + 1), width), False)
+        slopes = 0.5 ** torch.arange(1, 2 * config.heads, 2.0).repeat(config.layers)
+        distances = torch.arange(MOST_BEATS)[:, None].log1p()
+        self.recency = nn.Embedding.from_pretrained(-distances * slopes, False)
+        self.blocks = nn.ModuleList(Block(config) for _ in range(config.layers))
+        # Mixed signs, or the tied output would start out sure that every syllable repeats itself.
+        self.gain = nn.Parameter(torch.randn(width).sign())
+        self.output = SyllableOutput(self.embedding, config.common_syllables)
+
+    def _ngram(self, *ids: Tensor) -> Tensor:
+        key = sum((part + 1) * factor for part, factor in zip(ids, _HASH_FACTORS, strict=False))
+        return key * 48_271 % 2_147_483_647 % self.config.ngram_rows  # type: ignore[return-value]
+
+    def _topics(self, topics: Tensor) -> Tensor:
+        is_syllable = (topics != PAD_ID) & (topics != TOPIC_END_ID)  # (B, S)
+        pairs = self.ngrams(self._ngram(topics, topics.roll(1, 1))) * (is_syllable & is_syllable.roll(1, 1))[..., None]
+        total = torch.cat([self.embedding(topics) * is_syllable[..., None], pairs], -1).sum(1)
+        return self.from_topics(total * is_syllable.sum(1, keepdim=True).clamp(min=1).rsqrt().to(total.dtype))  # type: ignore[no-any-return]
+
+    def _ahead(self, ahead: Tensor, places: Tensor) -> Tensor:
+        is_fixed = ahead != PAD_ID  # (B, T)
+        fixed_places = (~is_fixed).int().argsort(dim=1, stable=True)
+        turn = torch.arange(_SEEN_AHEAD, device=ahead.device)
+        rank = is_fixed.cumsum(1)[:, places.clamp(max=ahead.shape[1] - 1), None] + turn  # (B, T, 3)
+        exists = rank < is_fixed.sum(1)[:, None, None]
+        where = fixed_places.gather(1, (rank * exists).flatten(1))
+        distance = ((where.view_as(rank) - places[:, None]) * exists).clamp(max=_FARTHEST)
+        vectors = self.embedding(ahead.gather(1, where).view_as(rank)) * self.ahead_gates(turn * (_FARTHEST + 1) + distance)
+        return (vectors * exists[..., None]).sum(2) + self.distance(distance[..., 0]) * exists[..., :1]  # type: ignore[no-any-return]
+
+    def start(self, source: Tensor, ahead: Tensor | None = None) -> State:
+        setting = self.embedding(source[:, :2]).sum(1) + self._topics(source[:, 2:])  # (B, D)
+        state = {"metre": metres_of(source), "setting": setting}
+        return state if ahead is None else state | {"ahead": ahead}
+
+    def _inputs(self, state: State, previous: Tensor, places: Tensor) -> Tensor:
+        metre = state["metre"][:, None]
+
+        def before(distance: Tensor | int) -> Tensor:
+            index = (places + 1 - distance).expand(len(previous), -1)
+            return previous.gather(1, index.clamp(min=0)).masked_fill(index < 0, EOS_ID)
+
+        # The beat at the same place in the line above is what parallel lines echo.
+        last, second, third, above = before(1), before(2), before(3), before(metre)
+        history = self.embedding(torch.stack([last, second, above], -1)) * self.history_gates.weight
+        keys = [self._ngram(last, second), self._ngram(last, second, third)][: self.config.ngram_order - 1]
+        line, place = (places // metre).clamp(max=2 * LINES_IN_STANZA - 1), places % metre
+        position = self.line(line) + self.place(place) + self.beats_left(metre - 1 - place)
+        x = history.sum(2) + self.from_ngrams(self.ngrams(torch.stack(keys, -1)).flatten(2))
+        x = x + 0.3 * (position + state["setting"][:, None])
+        if "ahead" in state:
+            x = x + self._ahead(state["ahead"], places)
+        return _norm(x)
+
+    def advance(self, state: State, previous: Tensor, done: int) -> tuple[Tensor, State]:
+        every_place = torch.arange(previous.shape[1], device=previous.device)
+        x = inputs = self._inputs(state, previous, every_place[done:])  # (B, T, D)
+        distance = every_place[done:, None] - every_place
+        bias = self.recency(distance.clamp(0, MOST_BEATS - 1)).masked_fill(distance[..., None] < 0, -torch.inf)
+        state = dict(state)
+        for number, (block, block_bias) in enumerate(zip(self.blocks, bias.permute(2, 0, 1).chunk(len(self.blocks)), strict=True)):
+            x, state[f"past{number}"] = block(x, inputs, block_bias, state.get(f"past{number}"))
+        return _norm(x) * self.gain, state

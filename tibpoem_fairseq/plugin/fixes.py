@@ -1,0 +1,43 @@
+"""Faults of fairseq, mended when the plugin loads."""
+
+import argparse
+from functools import wraps
+from typing import Any
+
+import numpy as np
+import torch
+from fairseq import trainer
+from fairseq.data import data_utils
+
+_batch_by_size = data_utils.batch_by_size
+_load_checkpoint = trainer.Trainer.load_checkpoint
+
+
+@wraps(_batch_by_size)
+def batch_every_row(indices: Any, *args: Any, **kwargs: Any) -> list[Any]:
+    """fairseq drops the last batch unless its size is a multiple of 8, and still exits 0."""
+    indices = np.fromiter(indices, np.int64) if not isinstance(indices, np.ndarray) else indices
+    if not len(indices):
+        return []
+    batches = list(_batch_by_size(indices, *args, **kwargs))
+    batched = sum(map(len, batches))
+    return [*batches, indices[batched:]] if batched < len(indices) else batches
+
+
+@wraps(_load_checkpoint)
+def load_on_every_rank(self: trainer.Trainer, *args: Any, **kwargs: Any) -> Any:
+    """Other ranks refuse to unpickle the config that rank 0 broadcasts, so each reads the file itself."""
+    self.cfg.checkpoint.load_checkpoint_on_all_dp_ranks = True
+    return _load_checkpoint(self, *args, **kwargs)
+
+
+def allow_checkpoint_types() -> None:
+    """torch's safe loader refuses what `--optimizer sgd` and `--eval-bleu` save. None of these runs code."""
+    reconstructors = [np.zeros(1).__reduce__()[0], np.float64(0).__reduce__()[0]]
+    number_types = [type(np.dtype(name)) for name in ("int32", "int64", "float32", "float64")]
+    torch.serialization.add_safe_globals([argparse.Namespace, np.ndarray, np.dtype, *reconstructors, *number_types])  # type: ignore[list-item]
+
+
+data_utils.batch_by_size = batch_every_row
+trainer.Trainer.load_checkpoint = load_on_every_rank
+allow_checkpoint_types()

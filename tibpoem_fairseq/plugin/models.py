@@ -1,0 +1,167 @@
+"""The networks, wrapped as fairseq models."""
+
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any, ClassVar
+
+import numpy as np
+import torch
+from fairseq.dataclass import FairseqDataclass
+from fairseq.models import BaseFairseqModel, FairseqEncoder, FairseqIncrementalDecoder, register_model
+from torch import Tensor, nn
+
+from ..corpus.vectors import VECTORS_FILE
+from ..corpus.vocabulary import PAD_ID
+from ..errors import InputError
+from ..networks.base import Network, State, select_rows
+from ..networks.bilstm import BiLSTMConfig, BiLSTMLuong
+from ..networks.options import option
+from ..networks.transformer import StanzaConfig, StanzaTransformer
+from .muon import TABLE
+
+_MOST_POSITIONS = 1024
+
+
+@dataclass
+class EmbeddingConfig(FairseqDataclass):
+    embeddings: str = option("word2vec", "word2vec to start from the data folder's vectors, or random")
+
+
+def _start_from_vectors(embedding: nn.Embedding, path: Path) -> None:
+    if not path.is_file():
+        raise InputError(f"{path} is missing: run `tibpoem prepare` without --no-vectors, or train with --embeddings random")
+    vectors = torch.from_numpy(np.load(path)).float()
+    if len(vectors) != embedding.num_embeddings:
+        raise InputError(f"{path} was made for another dictionary")
+    known = vectors.any(1)
+    vectors = nn.functional.normalize(vectors[known] - vectors[known].mean(0))
+    # Principal components fit the vectors to any width; dimensions beyond theirs stay random.
+    vectors = vectors @ torch.linalg.svd(vectors, full_matrices=False).Vh[: embedding.embedding_dim].T
+    rotation = torch.linalg.qr(torch.randn(vectors.shape[1], vectors.shape[1])).Q
+    embedding.weight.data[known, : vectors.shape[1]] = vectors @ rotation
+
+
+class _Encoder(FairseqEncoder):
+    def __init__(self, network: Network, dictionary: Any) -> None:
+        super().__init__(dictionary)
+        self.start = network.start
+
+    def forward(self, src_tokens: Tensor, src_lengths: Tensor | None = None, **unused: Any) -> State:
+        return self.start(src_tokens)
+
+    def reorder_encoder_out(self, encoder_out: State, new_order: Tensor) -> State:
+        return select_rows(encoder_out, new_order)
+
+
+class _Decoder(FairseqIncrementalDecoder):
+    def __init__(self, network: Network, dictionary: Any) -> None:
+        super().__init__(dictionary)
+        self.advance, self.log_probs = network.advance, network.output.log_probs
+
+    def forward(self, prev_output_tokens: Tensor, encoder_out: State, incremental_state: Any = None) -> Any:
+        kept = self.get_incremental_state(incremental_state, "state")
+        done = prev_output_tokens.shape[1] - 1 if kept else 0
+        hidden, state = self.advance(kept or encoder_out, prev_output_tokens, done)
+        self.set_incremental_state(incremental_state, "state", state)
+        return self.log_probs(hidden), {"attn": [state.get("weights")]}
+
+    def reorder_incremental_state(self, incremental_state: Any, new_order: Tensor) -> None:
+        if kept := self.get_incremental_state(incremental_state, "state"):
+            self.set_incremental_state(incremental_state, "state", select_rows(kept, new_order))
+
+
+class PoemModel(BaseFairseqModel):
+    network_class: ClassVar[Any]
+    config_class: ClassVar[Any]
+    poem_modules: ClassVar[tuple[str, ...]]
+
+    def __init__(self, network: Network, dictionary: Any) -> None:
+        super().__init__()
+        self.network = network
+        # Neither owns a parameter, so a checkpoint holds the network once.
+        self.encoder, self.decoder = _Encoder(network, dictionary), _Decoder(network, dictionary)
+        for table in network.modules():
+            if isinstance(table, nn.Embedding):
+                table.weight.param_group = TABLE  # type: ignore[attr-defined]
+
+    @classmethod
+    def build_network(cls, cfg: Any, vocabulary_size: int) -> Network:
+        config = cls.config_class(**{item.name: getattr(cfg, item.name) for item in fields(cls.config_class)})
+        return cls.network_class(config, vocabulary_size)  # type: ignore[no-any-return]
+
+    @classmethod
+    def build_model(cls, cfg: Any, task: Any) -> "PoemModel":
+        if cfg.embeddings not in ("word2vec", "random"):
+            raise InputError(f"embeddings must be word2vec or random, not {cfg.embeddings!r}")
+        model = cls(cls.build_network(cfg, len(task.target_dictionary)), task.target_dictionary)
+        model.wants_vectors = cfg.embeddings == "word2vec"
+        return model
+
+    def start_training(self, data: Path) -> None:
+        if self.wants_vectors:
+            _start_from_vectors(self.network.embedding, data / VECTORS_FILE)
+
+    def forward(
+        self,
+        src_tokens: Tensor,
+        src_lengths: Tensor,
+        prev_output_tokens: Tensor,
+        ahead: Tensor | None = None,
+        loss_of: Tensor | None = None,
+    ) -> Any:
+        """Log probabilities, as fairseq's criterions expect; or, given a target, only its loss."""
+        hidden = self.network(src_tokens, prev_output_tokens, ahead)
+        if loss_of is None:
+            return self.network.output.log_probs(hidden), {"attn": [None]}
+        scored = loss_of != PAD_ID
+        return self.network.output.total_loss(hidden[scored], loss_of[scored])
+
+    def max_positions(self) -> tuple[int, int]:
+        return _MOST_POSITIONS, _MOST_POSITIONS
+
+    def max_decoder_positions(self) -> int:
+        return _MOST_POSITIONS
+
+
+@dataclass
+class PaperConfig(EmbeddingConfig, BiLSTMConfig):
+    pass
+
+
+@register_model("bilstm_luong", dataclass=PaperConfig)
+class BiLSTMLuongModel(PoemModel):
+    network_class, config_class, poem_modules = BiLSTMLuong, BiLSTMConfig, ("wpm", "spm", "cpm")
+
+
+def _resized(name: str, default: Any) -> Any:
+    return option(default, BiLSTMConfig.__dataclass_fields__[name].metadata["help"])
+
+
+@dataclass
+class SmallConfig(PaperConfig):
+    embed_dim: int = _resized("embed_dim", 192)
+    encoder_hidden: int = _resized("encoder_hidden", 128)
+    encoder_layers: int = _resized("encoder_layers", 1)
+    decoder_hidden: int = _resized("decoder_hidden", 384)
+    decoder_layers: int = _resized("decoder_layers", 1)
+    attention: str = _resized("attention", "global")
+    input_feeding: str = _resized("input_feeding", "off")
+    tied_output: str = _resized("tied_output", "on")
+    countdown: str = _resized("countdown", "on")
+    common_syllables: int = _resized("common_syllables", 1024)
+    dropout: float = _resized("dropout", 0.0)
+
+
+@register_model("bilstm_luong_small", dataclass=SmallConfig)
+class SmallBiLSTMLuongModel(BiLSTMLuongModel):
+    pass
+
+
+@dataclass
+class StanzaModelConfig(EmbeddingConfig, StanzaConfig):
+    pass
+
+
+@register_model("stanza_transformer", dataclass=StanzaModelConfig)
+class StanzaTransformerModel(PoemModel):
+    network_class, config_class, poem_modules = StanzaTransformer, StanzaConfig, ("stanza",)

@@ -1,0 +1,156 @@
+"""WPM, SPM, CPM and whole stanzas, as views of one `StanzaStore`."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import torch
+from fairseq.data import FairseqDataset
+from torch import Tensor
+
+from ..corpus.rows import MOST_TOPICS, line_source, stanza_source
+from ..corpus.vocabulary import ANY_STYLE_ID, EOS_ID, PAD_ID
+from ..networks.batch import padded
+from ..prosody.metre import LINES_IN_STANZA
+from .store import Indices, StanzaStore
+
+CONTEXT_LINES = {"wpm": 0, "spm": 1, "cpm": 2}
+
+
+@dataclass
+class Example:
+    id: int
+    source: list[int]
+    target: list[int] | None = None
+    ahead: list[int] | None = None
+    constraints: Tensor | None = None
+
+
+def find(word: Sequence[int], beats: list[int]) -> int | None:
+    return next((at for at, beat in enumerate(beats) if beat == word[0] and beats[at : at + len(word)] == word), None)
+
+
+class View(FairseqDataset):
+    """Batches examples of like size, padded on the right."""
+
+    def __init__(self, sizes: Indices, shuffle: bool) -> None:
+        super().__init__()
+        self.sizes, self.shuffle = sizes, shuffle
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    def size(self, index: int) -> int:
+        return int(self.sizes[index])
+
+    num_tokens = size
+
+    def num_tokens_vec(self, indices: Indices) -> Indices:
+        return self.sizes[indices]
+
+    def filter_indices_by_size(self, indices: Indices, max_sizes: Any) -> tuple[Indices, list[int]]:
+        return indices, []  # a row's length is bounded by its metre
+
+    def ordered_indices(self) -> Indices:
+        order = np.random.permutation(len(self)) if self.shuffle else np.arange(len(self))
+        return order[np.argsort(self.sizes[order], kind="stable")]
+
+    def collater(self, samples: list[Example]) -> dict[str, Any]:
+        if not samples:
+            return {}
+        sources = [sample.source for sample in samples]
+        inputs = {"src_tokens": padded(sources), "src_lengths": torch.tensor(list(map(len, sources)))}
+        batch = {"id": torch.tensor([sample.id for sample in samples]), "nsentences": len(samples), "net_input": inputs}
+        if targets := [sample.target for sample in samples if sample.target]:
+            inputs["prev_output_tokens"] = padded([[EOS_ID, *target[:-1]] for target in targets])
+            batch |= {"target": padded(targets), "ntokens": sum(map(len, targets))}
+        if ahead := [sample.ahead for sample in samples if sample.ahead]:
+            inputs["ahead"] = padded(ahead)
+        if constraints := [sample.constraints for sample in samples if sample.constraints is not None]:
+            batch["constraints"] = torch.stack(constraints)
+        return batch
+
+
+class LineView(View):
+    """A topic and line 1 (WPM), or each line after the one (SPM) or two (CPM) before it."""
+
+    def __init__(self, store: StanzaStore, rows: Indices, module: str, shuffle: bool) -> None:
+        self.store, self.rows, self.context = store, rows, CONTEXT_LINES[module]
+        self.pairs = LINES_IN_STANZA - self.context if self.context else 1
+        super().__init__(np.repeat(store.metres[rows] + 1, self.pairs), shuffle)
+
+    def __getitem__(self, index: int) -> Example:
+        row, first = self.rows[index // self.pairs], index % self.pairs
+        beats, metre = self.store.beats(row), int(self.store.metres[row])
+        *context, target = (beats[line * metre : (line + 1) * metre] for line in range(first, first + self.context + 1))
+        if not context:
+            topics = self.store.topics(row)
+            context = [topic for topic in topics if find(topic, target) is not None][:1] or topics[:1]
+        return Example(int(index), line_source(metre, context), [*target, EOS_ID])
+
+
+@dataclass
+class Hints:
+    """The share of stanzas that are trained with each kind of hint. The rest teach writing without it."""
+
+    style: float
+    topics: float
+    template: float
+    previous: float
+
+
+class StanzaView(View):
+    def __init__(self, store: StanzaStore, rows: Indices, hints: Hints, seed: int, shuffle: bool) -> None:
+        self.store, self.rows, self.hints, self.seed = store, rows, hints, seed
+        self.with_previous = store.follows[rows] & (np.random.default_rng(seed).random(len(rows)) < hints.previous)
+        super().__init__(LINES_IN_STANZA * store.metres[rows] * (1 + self.with_previous), shuffle)
+
+    @staticmethod
+    def _template(metre: int, lines: int, chance: random.Random) -> list[int]:
+        """Places that a user might fix: the lines' first beats, whole lines, or pieces of lines."""
+        kind = chance.random()
+        if kind < 0.2:
+            return list(range(0, lines * metre, metre))
+        places: list[int] = []
+        for line in chance.sample(range(lines), chance.randint(1, 3)):
+            first = 0 if kind < 0.4 else chance.randrange(metre)
+            last = metre if kind < 0.4 else min(first + chance.randint(1, 3), metre)
+            places += range(line * metre + first, line * metre + last)
+        return places
+
+    def __getitem__(self, index: int) -> Example:
+        chance = random.Random(self.seed << 32 | int(index))
+        last = self.rows[index]
+        rows = range(last - self.with_previous[index], last + 1)
+        beats, metre = [beat for row in rows for beat in self.store.beats(row)], int(self.store.metres[last])
+        topics, fixed = [], []
+        if chance.random() < self.hints.topics:
+            topics = [topic for row in rows for topic in self.store.topics(row)]
+            wanted = chance.choices(range(1, MOST_TOPICS + 1), (6, 2, 1, 1))[0]
+            topics = chance.sample(topics, min(wanted, len(topics))) if self.shuffle else topics[:1]
+            # The search settles where a topic goes before it writes; fairseq's generator does not.
+            if self.shuffle and chance.random() < 0.85:
+                for topic in topics:
+                    if (at := find(topic, beats)) is not None:
+                        fixed += range(at, at + len(topic))
+        if chance.random() < self.hints.template:
+            fixed += self._template(metre, len(beats) // metre, chance)
+        ahead = [PAD_ID] * len(beats)
+        for place in fixed:
+            ahead[place] = beats[place]
+        style = int(self.store.styles[last]) if chance.random() < self.hints.style else ANY_STYLE_ID
+        return Example(int(index), stanza_source(metre, style, topics), beats, ahead)
+
+
+class TypedView(View):
+    """What a user typed into fairseq-interactive."""
+
+    def __init__(self, sources: list[Tensor], constraints: Tensor | None) -> None:
+        self.sources, self.constraints = sources, constraints
+        super().__init__(np.array(list(map(len, sources))), shuffle=False)
+
+    def __getitem__(self, index: int) -> Example:
+        constraints = None if self.constraints is None else self.constraints[index]
+        return Example(int(index), self.sources[index].tolist(), constraints=constraints)

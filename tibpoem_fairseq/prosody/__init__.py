@@ -1,0 +1,1 @@
+"""Rules of verse: metre, feet, particles and stanza edges."""

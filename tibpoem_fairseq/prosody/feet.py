@@ -1,0 +1,42 @@
+"""Feet, and the rhythm that tells verse from prose that happens to count evenly."""
+
+from collections.abc import Sequence
+from functools import cache
+from itertools import accumulate
+
+from .metre import BEAT
+
+# The particles by which rhythm is measured: none of them is also a word.
+PARTICLES = frozenset("ཀྱི གྱི གི ཀྱིས གྱིས གིས ཏུ ཀྱང ནི".split())
+# Whatever leans on the syllable before it, and so can hardly open a foot.
+LEANING = PARTICLES | frozenset("པ བ པོ པའི བའི པོའི པས བས པར པོར པོས བོ བོའི བོར བོས མོ དུ ནས ཅིང སྟེ ཏེ ཅད ཡི ཡིས པའོ བའོ".split())
+
+
+@cache
+def feet(metre: int) -> tuple[int, ...]:
+    """Foot lengths: 2+2+…+3 in odd metres, 1+2+2+3 in the 8 of songs, pairs in other even ones."""
+    if metre == 8:
+        return (1, 2, 2, 3)
+    if metre < 4:
+        return (metre,)
+    return (2,) * (metre // 2 - 1) + (2 + metre % 2,)
+
+
+@cache
+def foot_starts(metre: int) -> tuple[int, ...]:
+    return tuple(accumulate(feet(metre)[:-1], initial=0))
+
+
+def stumbles(beats: Sequence[str]) -> list[int]:
+    """The places where a foot opens with a syllable that leans backwards."""
+    starts = foot_starts(len(beats))
+    if len(beats) == 8:  # its first foot is often three syllables read as one phrase
+        starts = (0, *starts[2:])
+    return [place for place in starts if beats[place] in LEANING]
+
+
+def in_feet(beats: Sequence[str]) -> list[list[str]]:
+    """The line's syllables, foot by foot."""
+    starts = foot_starts(len(beats))
+    grouped = (beats[start : start + size] for start, size in zip(starts, feet(len(beats)), strict=True))
+    return [[beat for beat in foot if beat != BEAT] for foot in grouped]

@@ -1,0 +1,1 @@
+"""Tibetan as written: syllables, lines, punctuation and Wylie."""

@@ -1,0 +1,102 @@
+"""Cutting text into lines and syllables, and writing them back with the right punctuation."""
+
+import re
+from collections.abc import Sequence
+
+from .markup import strip_markup
+from .syllable import TSHEG, VOWELS, Spelling, normalise, spelling
+
+SHAD = "།"
+Line = tuple[str, ...]
+
+_LETTER = "[ཀ-\u0fbc]"
+_SAMPLE = 200_000  # characters that are enough to tell how a file is laid out
+_SEED_VISARGA = re.compile("ཿ(?:(?<=[\u0f71ཨ]ཿ)|(?<=\u0f71[\u0f72\u0f74\u0f80]ཿ)|(?<=ཧོཿ)|(?<=[་། \n]ཛཿ))( ?)")
+_SWALLOWED_SHAD = re.compile(f" (?:(?<=[ཀགཤ] )|(?<=[ཀགཤ][{VOWELS}] ))(?! *་)")
+_SPACE_BETWEEN_WORDS = re.compile(f" (?<=[^ཀགཤ་། \n] )(?<![ཀགཤ][{VOWELS}] )(?={_LETTER})")
+_DETACHED_AFFIX = re.compile(f"({_LETTER}{{1,8}}) (འི|འོ|འང|འམ|འུ|ར|ས)(?![^་། \n])")
+_BLANK_ROWS = re.compile(r"\n[ \n]+")
+_ROW_END_SPACES = re.compile(r"(?<! ) +\n")
+_WRAPPED_ROW = re.compile(f"\n(?<=[^ང]་\n)[^\n{SHAD}]*{SHAD}")
+_ROW_CUT_IN_A_STACK = re.compile("\n[\u0f71-\u0fbc་]")
+_CUT_ROW = re.compile(f"(?<!{_LETTER})({_LETTER}{{1,12}})\n({_LETTER}{{0,12}})(?=(.?))")
+_TSHEGS = re.compile("་་+")
+
+
+def _join_cut_syllable(match: re.Match[str]) -> str:
+    before, after, following = match.groups()
+    is_cut = spelling(normalise(before + after)) != Spelling.WRONG if after else following in "་ །"
+    return before + after if is_cut else match[0]
+
+
+def _unwrap(text: str) -> str:
+    """Remove the newlines that a hard wrap added; those that remain end a line."""
+    if " \n" in text:
+        text = _ROW_END_SPACES.sub("\n", text)
+    text = _BLANK_ROWS.sub("\n", text)
+    sample = text[:_SAMPLE]
+    if 20 * len(_ROW_CUT_IN_A_STACK.findall(sample)) > sample.count("\n"):
+        return _CUT_ROW.sub(_join_cut_syllable, text).replace("་\n", "་")
+    open_rows = sample.count("་\n") - sample.count("ང་\n")
+    is_wrapped = 4 * len(_WRAPPED_ROW.findall(sample)) > open_rows or (not open_rows and f"{SHAD} {SHAD}\n" in sample)
+    return text.replace("་\n", "་") if is_wrapped else text
+
+
+def _join_affix(match: re.Match[str]) -> str:
+    joined = match[1] + match[2]
+    is_open = match[1][-1] in VOWELS or len(match[1]) == 1 or match[1][-1] > "ཬ" or match[2][0] == "འ"
+    return joined if is_open and spelling(normalise(joined)) != Spelling.WRONG else match[0]
+
+
+def _resolve_spaces(text: str) -> str:
+    sample = text[:_SAMPLE]
+    if 2 * len(_SPACE_BETWEEN_WORDS.findall(sample)) > sample.count(SHAD) + sample.count("\n"):
+        text = _DETACHED_AFFIX.sub(_join_affix, text)  # spaces stand for tshegs, so none ends a line
+    else:
+        text = _SWALLOWED_SHAD.sub(SHAD, text)
+    return text.replace(" ", TSHEG)
+
+
+def split_raw_lines(text: str) -> list[str]:
+    """The lines of a text, each with single tshegs between syllables that are not yet normalised."""
+    text = _unwrap(strip_markup(text))
+    if "ཿ" in text:  # a seed syllable keeps its visarga; after any other it was typed for ༔
+        text = _SEED_VISARGA.sub(lambda match: "\0" + (SHAD if match[1] else TSHEG), text)
+        text = text.replace("ཿ", SHAD).replace("\0", "ཿ")
+    text = _resolve_spaces(text.replace("། །", SHAD)).replace("\n", SHAD)
+    lines = (line.strip(TSHEG) for line in _TSHEGS.sub(TSHEG, text).split(SHAD))
+    return [line for line in lines if line]
+
+
+def to_syllables(raw_line: str) -> Line:
+    return tuple(map(normalise, raw_line.split(TSHEG)))
+
+
+def split_lines(text: str) -> list[Line]:
+    return [to_syllables(line) for line in split_raw_lines(text)]
+
+
+_PLAIN_LINE = re.compile("((?:[ཀ-\u0f7e\u0f80-\u0f85\u0f8d-\u0fbc]+་)*[ཀ-\u0f7e\u0f80-\u0f85\u0f8d-\u0fbc]+)་?།? ?།?")
+
+
+def syllables(text: str) -> Line:
+    """Every syllable of a text that is known to be one line or one word."""
+    plain = _PLAIN_LINE.fullmatch(text)  # as we write them; millions are read back
+    if plain:
+        return to_syllables(plain[1])
+    return tuple(syllable for line in split_lines(text) for syllable in line)
+
+
+def line_ending(last_syllable: str) -> str:
+    last_syllable = last_syllable.rstrip("༵")
+    if last_syllable.rstrip(VOWELS).endswith("ང"):
+        return "་། །"
+    return " །" if last_syllable.endswith(("ཀ", "ག")) else "། །"
+
+
+def write_word(word: Sequence[str]) -> str:
+    return TSHEG.join(word).replace("ཿ་", "ཿ")
+
+
+def write_line(line: Sequence[str]) -> str:
+    return write_word(line) + line_ending(line[-1])

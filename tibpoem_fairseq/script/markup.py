@@ -1,0 +1,56 @@
+"""Editors' and printers' additions to an e-text, which are no part of the verse."""
+
+import re
+
+from .syllable import UNREADABLE
+
+_LETTER = "ༀཀ-\u0fbc"
+_CORRECTION = re.compile(r"\([^(),\n]{0,80},([^(),\n]{0,80})\)")
+_MODERN_SPELLING = re.compile(r"\{[^{},\n]{0,80},([^{},\n]{0,80})\}")
+# Each pattern starts with a literal, which the regex engine scans for several times faster than a class.
+_ASIDES = [
+    re.compile(pattern)
+    for pattern in (
+        rf"\[[^\[\]\n{_LETTER}]{{0,80}}\]",  # folio marks
+        rf"\{{[^{{}}\n{_LETTER}]{{0,80}}\}}",
+        r"\([^()\n]{0,400}\)",  # glosses and note numbers
+        r"༼[^༼༽\n]{0,400}༽",
+    )
+]
+# A page's head mark, with its own shads, in the middle of a line; OCR may put a margin title first.
+_PAGE_HEAD = re.compile(r"\n(?<=[་༌]\n)(?:\n[^\n།]{0,24}\n|\n)?༄[༄༅#]*[། ]*")
+_UNUSUAL = re.compile(rf"[^{_LETTER}་། \n][^{_LETTER}་།\n]*")
+_TO_PLAIN = str.maketrans(
+    dict.fromkeys("༌࿒", "་")
+    | dict.fromkeys("༎༏༐༑༒༔༈༄༅", "།")
+    | dict.fromkeys("\u0085\u2028\u2029\f\v", "\n")
+    | dict.fromkeys("\u200b\u200c\u200d\u2060\ufeff\u00ad༵༷྆྇", None)
+    | {"༴": UNREADABLE, "༹": "༹"}
+)
+_FOREIGN_WORD = re.compile(r"[^\W\d_]{3}|[\u3000-\u9fff]")
+_FOREIGN_LETTER = re.compile(r"[A-Za-z\u0080-\u009f¡-¬®-ÿ\ue000-\uf8ff\ufffd]")
+_KEPT = re.compile("[^་།༹\n\ufffd]")
+
+
+def _plain(match: re.Match[str]) -> str:
+    unusual = match[0].translate(_TO_PLAIN)
+    if unusual in ("", "་", "།"):
+        return unusual
+    if _FOREIGN_WORD.search(unusual):
+        return "\n" if match.string[match.end() : match.end() + 1] in "\n" else "།"
+    kept = _KEPT.sub("", unusual)
+    # A stray letter among Tibetan ones is what a failed font conversion leaves of a stack.
+    if not kept and _FOREIGN_LETTER.fullmatch(unusual):
+        return UNREADABLE
+    return kept + " " * any(map(str.isspace, unusual))
+
+
+def strip_markup(text: str) -> str:
+    """Leave only Tibetan letters, tsheg, shad, space, newline and `UNREADABLE`."""
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = _MODERN_SPELLING.sub(r"\1", _CORRECTION.sub(r"\1", text))
+    for aside in _ASIDES:
+        text = aside.sub("", text)
+    text = _PAGE_HEAD.sub("", text.replace("༌", "་"))
+    return _UNUSUAL.sub(_plain, text)

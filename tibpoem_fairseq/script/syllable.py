@@ -1,0 +1,92 @@
+"""One syllable: its normal form, its spelling and its letters."""
+
+import re
+import unicodedata
+from enum import IntEnum
+from functools import cache
+
+from botok.utils.corpus_normalization import normalize_corpus
+from botok.utils.standard_tibetan import is_standard_tibetan, split_into_stacks
+
+from ..resources import DATA
+from .memo import per_syllable
+
+TSHEG = "་"
+LETTERS = "ཀཁགངཅཆཇཉཏཐདནཔཕབམཙཚཛཝཞཟའཡརལཤསཧཨ"
+VOWELS = "ིེོུ"
+UNREADABLE = "\ufffd"
+LONGEST = 32  # characters; the longest loans have about half as many
+
+_WELL_FORMED = re.compile(
+    "(?:[ཀ-ཬ][\u0f8d-\u0fbc]{0,4}\u0f71?[\u0f72\u0f74\u0f7a-\u0f7d\u0f80]{0,2}[\u0f7e\u0f7f\u0f82-\u0f85]{0,2})+"
+)
+# Long vowels, nasal marks, retroflexes, voiced aspirates and stacks that Tibetan words never have.
+_SANSKRIT_SIGN = re.compile(
+    "[\u0f71\u0f7b\u0f7d-\u0f84ཊཋཌཎཥཪ\u0f9a-\u0f9e\u0fb5\u0fba-\u0fbc]|[^ལ]\u0fb7"
+    "|[ཀགངཅཉཏདནཔབམཙཛཤཧ][\u0f90-\u0fac\u0fb4-\u0fb6]"
+)
+_AFFIXED = re.compile("(.+?)((?:འི|འོ|འང|འམ)+)")
+_PREFIXES = "གདབམའ"
+
+
+class Spelling(IntEnum):
+    NATIVE = 0
+    LOAN = 1
+    WRONG = 2
+
+
+@per_syllable
+def normalise(raw: str) -> str:
+    if len(raw) > LONGEST:  # reordering marks is quadratic, and this is no syllable anyway
+        return raw[:LONGEST] + UNREADABLE
+    syllable = unicodedata.normalize("NFC", normalize_corpus(raw))
+    with_wazur = syllable[:1] + syllable[1:].replace("ཝ", "\u0fad")  # texts converted from ACIP have རྩཝ for རྩྭ
+    return with_wazur if is_standard_tibetan(with_wazur) and not is_standard_tibetan(syllable) else syllable
+
+
+@cache
+def attested() -> frozenset[str]:
+    """Syllables that several carefully typed sources agree on; see `scripts/learn_tables.py`."""
+    return frozenset((DATA / "attested_syllables.txt").read_text(encoding="utf-8").split())
+
+
+@per_syllable
+def spelling(syllable: str) -> Spelling:
+    if is_standard_tibetan(syllable) or is_standard_tibetan(without_affix(syllable)):
+        return Spelling.NATIVE
+    if syllable in attested() or (_WELL_FORMED.fullmatch(syllable) and _SANSKRIT_SIGN.search(syllable)):
+        return Spelling.LOAN
+    return Spelling.WRONG
+
+
+@per_syllable
+def without_affix(syllable: str) -> str:
+    """ཟླ་བའི's last syllable without the particle fused to it: བ."""
+    match = _AFFIXED.fullmatch(syllable)
+    return match[1] if match else syllable
+
+
+def stacks(syllable: str) -> list[str]:
+    return split_into_stacks(syllable)  # type: ignore[no-any-return]
+
+
+def root_index(syllable: str) -> int:
+    """Which of the syllable's stacks carries its vowel."""
+    parts = stacks(syllable)
+    for index, stack in enumerate(parts[:2]):
+        if len(stack) > 1 and not (index == 1 and stack[0] == "འ"):
+            return index
+    has_prefix = len(parts) > 2 and parts[0] in _PREFIXES and parts[1][0] != "འ"
+    # In གངས and བགས the first letter is the root and ས a second suffix.
+    if has_prefix and len(parts) == 3 and parts[1] in "གངབམ" and parts[2] == "ས":
+        return int(syllable in ("དགས", "དབས", "དམས", "འགས", "འབས"))
+    return int(has_prefix)
+
+
+@per_syllable
+def final_letter(syllable: str) -> str:
+    """The suffix that decides a particle's form; empty for an open syllable or འ."""
+    parts = stacks(syllable)
+    last = parts[-1]
+    is_suffix = len(parts) - 1 > root_index(syllable) and last in tuple("གངདནབམརལས")
+    return last if is_suffix else ""
