@@ -42,7 +42,7 @@ def main() -> None:
         for path in tqdm(sorted(source.rglob("*.txt")), desc=source.name, disable=None):
             lines = split_raw_lines(path.read_text(encoding="utf-8"))
             raw.update(TSHEG.join(lines).split(TSHEG))
-            for run in find_runs(lines):
+            for run in find_runs([lines]):
                 # A short run of whole stanzas shows where they start.
                 if run.metre in (7, 9) and not run.irregular and len(run.lines) in (4, 8, 12):
                     for place, line in enumerate(run.lines):
@@ -50,12 +50,16 @@ def main() -> None:
                         edges["last"][line[-1]][place % LINES_IN_STANZA] += 1
         for syllable, count in raw.items():
             uses[normalise(syllable)] += count
-        sources.update({normalise(syllable) for syllable in raw if syllable[:1].isalpha() and UNREADABLE not in syllable})
+        sources.update(
+            {normalise(syllable) for syllable in raw if syllable[:1].isalpha() and UNREADABLE not in syllable}
+        )
 
     attested = [s for s, seen in sources.items() if seen >= LEAST_SOURCES and uses[s] >= LEAST_USES[spelling(s)]]
     (args.output / "attested_syllables.txt").write_text("\n".join(sorted(attested)) + "\n", encoding="utf-8")
     tables = {
-        side: {syllable: log_odds(counts) for syllable, counts in sorted(table.items()) if sum(counts) >= LEAST_EDGE_USES}
+        side: {
+            syllable: log_odds(counts) for syllable, counts in sorted(table.items()) if sum(counts) >= LEAST_EDGE_USES
+        }
         for side, table in edges.items()
     }
     (args.output / "stanza_edges.json").write_text(json.dumps(tables, ensure_ascii=False) + "\n", encoding="utf-8")

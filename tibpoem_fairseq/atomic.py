@@ -1,6 +1,5 @@
 """Outputs that appear whole or not at all, and never in place of something of the user's."""
 
-import os
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -21,7 +20,9 @@ def _staging(destination: Path) -> Iterator[Path]:
 
 def _refuse_inputs(destination: Path, inputs: Iterable[Path]) -> None:
     for path in inputs:
-        if path.resolve().is_relative_to(destination) or (destination.exists() and path.exists() and path.samefile(destination)):
+        if path.resolve().is_relative_to(destination) or (
+            destination.exists() and path.exists() and path.samefile(destination)
+        ):
             raise InputError(f"writing {destination} would overwrite the input {path}")
 
 
@@ -37,7 +38,7 @@ def new_file(destination: Path, inputs: Iterable[Path] = ()) -> Iterator[Path]:
     _refuse_inputs(destination, inputs)
     with _staging(destination) as staging:
         yield staging / destination.name
-        os.replace(staging / destination.name, destination)
+        (staging / destination.name).replace(destination)
 
 
 def _contents(folder: Path) -> set[str]:
@@ -53,7 +54,9 @@ def check_replaceable(destination: Path, inputs: Iterable[Path] = ()) -> None:
     manifest = destination / MANIFEST
     ours = set(manifest.read_text(encoding="utf-8").splitlines()) if manifest.is_file() else set()
     if foreign := sorted(_contents(destination) - ours):
-        raise InputError(f"{destination} holds files that tibpoem did not make, such as {foreign[0]}; name another folder")
+        raise InputError(
+            f"{destination} holds files that tibpoem did not make, such as {foreign[0]}; name another folder"
+        )
 
 
 @contextmanager
@@ -69,4 +72,4 @@ def new_folder(destination: Path, inputs: Iterable[Path] = ()) -> Iterator[Path]
         check_replaceable(destination)  # the block may have run for hours
         if destination.exists():
             shutil.move(destination, staging / "old")
-        os.replace(fresh, destination)
+        fresh.replace(destination)

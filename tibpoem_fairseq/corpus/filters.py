@@ -7,11 +7,13 @@ from operator import eq
 
 from ..prosody.feet import stumbles
 from ..prosody.metre import to_beats
+from ..prosody.particles import form_after
 from ..script.lines import Line
 from ..script.memo import per_syllable
 from ..script.syllable import Spelling, attested, spelling
 
 _CHANTED = re.compile("[ཀ-ཨ][\u0fad\u0fb1\u0fb2]?[ིེོུ]?|ཨོམ|ཧུམ|ཕཏ")
+_MISREAD = ("གྱེ", "ཁྱེམ")
 
 
 @per_syllable
@@ -19,9 +21,16 @@ def _traits(syllable: str) -> str:
     """One letter a syllable, so that a stanza's make-up is counted in one string."""
     if spelling(syllable) != Spelling.NATIVE:
         return "l" if spelling(syllable) == Spelling.LOAN else "w"
+    if syllable in _MISREAD or (syllable not in attested() and syllable.replace("ེ", "ི") in attested()):
+        return "w"  # OCR's commonest slip is ེ for ི
     if syllable not in attested():
         return "r"
     return "c" if _CHANTED.fullmatch(syllable) else "n"
+
+
+def _has_misread_particle(line: Line) -> bool:
+    """གྱེས is also a verb, but hardly where the particle གྱིས would agree."""
+    return "གྱེས" in line[1:] and form_after(line[line.index("གྱེས", 1) - 1], "གྱིས") == "གྱིས"
 
 
 def _is_litany(lines: Sequence[Line], metre: int) -> bool:
@@ -40,7 +49,7 @@ def fault(lines: Sequence[Line], metre: int) -> str | None:
     loans, wrong, rare, chanted = (make_up.count(trait) for trait in "lwrc")
     if loans + wrong > len(make_up) / 4 or loans + wrong + rare + chanted > 0.8 * len(make_up):
         return "mantra"
-    if wrong or rare > 1:
+    if wrong or rare > 1 or any(map(_has_misread_particle, lines)):
         return "garbled"
     if _is_litany(lines, metre):
         return "litany"

@@ -4,10 +4,12 @@ import io
 import math
 import random
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 
-from ..prosody.feet import LEANING
+from ..prosody.feet import LEANING, WORD_ENDINGS, foot_starts
 from ..script.lines import Line
 from ..script.memo import per_syllable
 from ..script.syllable import TSHEG, Spelling, spelling, without_affix
@@ -15,7 +17,6 @@ from .rows import MOST_TOPICS
 from .stanza import Stanza
 
 LEXICON_FILE = "words.txt"
-WORD_ENDINGS = frozenset("པ བ པོ བོ མ མོ".split())
 _FUSED_CASE = {ending + case: ending for ending in WORD_ENDINGS for case in "རས"} | {"བུར": "བུ", "བུས": "བུ"}
 del _FUSED_CASE["མར"]  # butter
 _GRAMMAR = (LEANING - WORD_ENDINGS - set(_FUSED_CASE)) | frozenset(
@@ -27,7 +28,7 @@ _VAGUE = frozenset(
     for word in "རབ རྣམ ཡོངས རྟག ལྡན ཅན མི ཆེན ཆེན་པོ མ་ལུས སྣ་ཚོགས མཐའ་ཡས ལྟ་བུ ལྟ རང བདག ཁྱོད ང གཞན ཕྱི ནང"
     " གཅིག གཉིས གསུམ བཞི ལྔ དྲུག མང མང་པོ རྗེས མངོན མཆོག མཛད བཅས ངེས ལེགས ལེགས་པ ཅིས ཐོག་མར ཉེ ཕྱིན".split()
 )
-_LONGEST_WORD = 4
+_LONGEST_WORD = 3
 _MOST_WORDS = 24_000
 _MOST_LINES = 400_000
 _FIRST_CODE, _CODES = 0x20000, 40_000  # one ideograph a syllable, so that no piece cuts one
@@ -42,6 +43,12 @@ def _stem(syllable: str) -> str:
     return _BREAK if stem in _GRAMMAR or spelling(stem) == Spelling.WRONG else stem
 
 
+def _stem_feet(line: Line) -> list[Line]:
+    """Words seldom cross a foot's edge, which is what lets a few stanzas teach them."""
+    stems = tuple(map(_stem, line))
+    return [stems[start:end] for start, end in pairwise((*foot_starts(len(stems)), len(stems)))]
+
+
 def learn_words(stanzas: Sequence[Stanza], seed: int) -> dict[Line, float]:
     """Words with their log probabilities, by SentencePiece's unigram model over syllables."""
     import sentencepiece
@@ -53,7 +60,8 @@ def learn_words(stanzas: Sequence[Stanza], seed: int) -> dict[Line, float]:
         return {}
     code_of = {stem: chr(_FIRST_CODE + rank) for rank, (stem, _) in enumerate(uses.most_common(_CODES))}
     stem_of = {code: stem for stem, code in code_of.items()}
-    phrases = (phrase for line in lines for phrase in "".join(code_of.get(_stem(s), _BREAK) for s in line).split())
+    feet = ("".join(code_of.get(stem, _BREAK) for stem in foot) for line in lines for foot in _stem_feet(line))
+    phrases = (phrase for foot in feet for phrase in foot.split())
     model = io.BytesIO()
     sentencepiece.SentencePieceTrainer.train(
         sentence_iterator=phrases,
@@ -72,39 +80,51 @@ def learn_words(stanzas: Sequence[Stanza], seed: int) -> dict[Line, float]:
     return {tuple(stem_of[code] for code in piece): score for piece, score in scored if piece[0] in stem_of}
 
 
+def _can_be_topic(word: Line) -> bool:
+    is_negated = len(word) > 1 and word[0] in ("མ", "མི") and word[1] not in WORD_ENDINGS
+    return word[0] not in WORD_ENDINGS and word not in _VAGUE and not is_negated
+
+
 class Lexicon:
-    def __init__(self, log_probs: dict[Line, float]) -> None:
+    def __init__(self, log_probs: dict[Line, float], related: Mapping[Line, Sequence[int | str]] | None = None) -> None:
+        """`related` gives positions in `log_probs`; as read from a file they stay text until asked for."""
         self.log_probs = log_probs
-        self._salience = {word: self._salience_of(word) for word in log_probs if self._can_be_topic(word)}
+        self.words = list(log_probs)
+        self.related = related or {}
 
-    @staticmethod
-    def _can_be_topic(word: Line) -> bool:
-        is_negated = len(word) > 1 and word[0] in ("མ", "མི") and word[1] not in WORD_ENDINGS
-        return word[0] not in WORD_ENDINGS and word not in _VAGUE and not is_negated and len(word) < _LONGEST_WORD
-
-    def _salience_of(self, word: Line) -> float:
+    @cached_property
+    def _salience(self) -> dict[Line, float]:
         # Rarity counts only up to a point, past which words are accidents; nouns mostly have two syllables,
         # though those in པ and བ are as often verbs.
-        shape = 0.0 if len(word) != 2 else 0.5 if word[1] in ("པ", "བ") else 1.5
-        return min(-self.log_probs[word], 9.5) + shape
+        return {
+            word: min(-log_prob, 9.5) + (0.0 if len(word) != 2 else 0.5 if word[1] in ("པ", "བ") else 1.5)
+            for word, log_prob in self.log_probs.items()
+            if _can_be_topic(word)
+        }
+
+    def _is_bound(self, word: Line) -> bool:
+        """Whether three syllables are one word, as རིན་པོ་ཆེ is, rather than a common phrase, as ཟླ་བ་ཤར is."""
+        return word in self.log_probs and all(
+            self.log_probs[word] > self.log_probs.get(pair, -math.inf) for pair in (word[:2], word[1:])
+        )
 
     def _words(self, line: Line) -> Iterator[Line]:
-        """The words that open a foot, taking the longest at each; a verse line needs no better parser."""
-        stems = tuple(map(_stem, line))
-        at = 1 if len(line) == 8 else 0
-        while at < len(stems):
-            size = 3 if at + 3 == len(stems) and stems[at:] in self.log_probs else 2
-            if (word := stems[at : at + size]) in self.log_probs:
-                yield word
-            elif at + 1 < len(stems) and stems[at + 1] == _BREAK:
-                yield stems[at : at + 1]
-            elif at + 3 == len(stems) and stems[at + 1 :] in self.log_probs:
-                yield stems[at + 1 :]
-            at += 2 if at + 3 != len(stems) else 3
+        """The word that opens each foot, or ends a long one; a verse line needs no better parser."""
+        for foot in _stem_feet(line):
+            if len(foot) == 3 and self._is_bound(foot):
+                yield foot
+            elif foot[1:2] == (_BREAK,):
+                yield foot[:1]
+            elif len(foot) > 1:
+                yield max(foot[:2], foot[-2:], key=lambda pair: self.log_probs.get(pair, -math.inf))
 
-    def topics(self, stanza: Stanza) -> list[Line]:
-        """The most salient whole words, best first; one is always from line 1, if that has any."""
-        by_line = [[word for word in self._words(line) if word in self._salience] for line in stanza.lines]
+    def content_words(self, stanza: Stanza) -> list[list[Line]]:
+        """For each line, the whole words that could be a topic."""
+        salience = self._salience
+        return [[word for word in self._words(line) if word in salience] for line in stanza.lines]
+
+    def topics(self, by_line: list[list[Line]]) -> list[Line]:
+        """The most salient of `content_words`, best first; one is always from line 1, if that has any."""
         score: dict[Line, float] = {}
         for words in by_line:
             for word in words:
@@ -114,11 +134,55 @@ class Lexicon:
             best[-1] = max(by_line[0], key=score.__getitem__)
         return best
 
+    def related_to(self, word: Line) -> list[Line]:
+        """Closest first. A phrase that the lexicon lacks borrows from its longest known word."""
+        parts = (word[at : at + size] for size in (len(word), 3, 2) for at in range(len(word) - size + 1))
+        found = next((self.related[stems] for part in parts if (stems := tuple(map(_stem, part))) in self.related), ())
+        return [self.words[int(index)] for index in found]
+
+    @cached_property
+    def _continuations(self) -> dict[Line, list[str]]:
+        found: dict[Line, list[str]] = {}
+        for word in self.words:
+            if len(word) < 3 or self._is_bound(word):
+                found.setdefault(word[:-1], []).append(word[-1])
+        return found
+
+    def continuations(self, word: Line) -> list[str]:
+        """Syllables that would make `word` the start of another word, as ཚོད does ཆུ."""
+        stems = [*WORD_ENDINGS, *self._continuations.get(word, ())]
+        return [stem + affix for stem in stems for affix in ("", "འི", "འང", "ར", "ས") if _stem(stem + affix) == stem]
+
+    def split(self, name: Line) -> list[Line]:
+        """A name's words. Names are made of pairs; the lexicon only decides where an odd syllable goes."""
+        pairs = [name[at : at + 2] for at in range(0, len(name), 2)]
+        if len(name) % 2 == 0 or len(name) == 1:
+            return pairs
+        readings = [
+            [
+                *pairs[: at // 2],
+                name[at : at + size],
+                *(name[rest : rest + 2] for rest in range(at + size, len(name), 2)),
+            ]
+            for size in (3, 1)
+            for at in range(0, len(name) - size + 1, 2)
+        ]
+        return max(readings, key=lambda words: sum(self.log_probs.get(word, -8.0 * len(word)) for word in words))
+
     def save(self, path: Path) -> None:
-        rows = (f"{TSHEG.join(word)} {log_prob:.2f}\n" for word, log_prob in self.log_probs.items())
+        rows = (
+            " ".join([TSHEG.join(word), f"{log_prob:.2f}", *map(str, self.related.get(word, ()))]) + "\n"
+            for word, log_prob in self.log_probs.items()
+        )
         path.write_text("".join(rows), encoding="utf-8")
 
     @classmethod
     def load(cls, path: Path) -> "Lexicon":
-        rows = map(str.split, path.read_text(encoding="utf-8").splitlines())
-        return cls({tuple(word.split(TSHEG)): float(log_prob) for word, log_prob in rows})
+        log_probs, related = {}, {}
+        for row in path.read_text(encoding="utf-8").splitlines():
+            written, log_prob, *others = row.split()
+            word = tuple(written.split(TSHEG))
+            log_probs[word] = float(log_prob)
+            if others:
+                related[word] = others
+        return cls(log_probs, related)

@@ -4,6 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,9 @@ from tqdm import tqdm
 
 from ..errors import InputError
 from ..prosody.metre import LINES_IN_STANZA, beat_range
+from .associations import Associations
 from .duplicates import distinct
+from .fingerprint import FINGERPRINT_FILE, Fingerprint, hash_lines
 from .lexicon import LEXICON_FILE, Lexicon, learn_words
 from .rows import to_row
 from .split import hold_out, without_lines_of
@@ -60,14 +63,16 @@ def load_regular(path: Path) -> list[Stanza]:
     return regular_only(tqdm(read_stanzas(path), path.name, unit=" stanzas", disable=None), path)
 
 
-def make_splits(stanzas: list[Stanza], given: Splits, seed: int, held_out: tuple[str, ...] = ("valid", "test")) -> Splits:
+def make_splits(
+    stanzas: list[Stanza], given: Splits, seed: int, held_out: tuple[str, ...] = ("valid", "test"), share: float = 0.05
+) -> Splits:
     """Split what is not `given`. Given sets stay whole, and whatever shares a line with them goes."""
     unique = list(distinct(tqdm(stanzas, "duplicates", unit=" stanzas", disable=None)))
     logger.info("%d duplicates and near-duplicates removed", len(stanzas) - len(unique))
     missing = [name for name in held_out if name not in given]
     if missing and len(unique) < _FEWEST_STANZAS:
         raise InputError(f"{len(unique)} distinct stanzas are too few to split; at least {_FEWEST_STANZAS} are needed")
-    rest, drawn = hold_out(unique, len(missing), seed)
+    rest, drawn = hold_out(unique, len(missing), seed, share)
     splits = dict(given)
     for name, members in [*zip(missing, drawn, strict=True), ("train", rest)]:
         splits[name] = without_lines_of(members, (stanza for others in splits.values() for stanza in others))
@@ -77,22 +82,37 @@ def make_splits(stanzas: list[Stanza], given: Splits, seed: int, held_out: tuple
     return splits
 
 
-def write_text_files(splits: Splits, folder: Path, options: Options, base: Vocabulary) -> None:
-    """Write each split as `NAME.jsonl` and as rows in `NAME.txt`, with all that binarising and training need."""
-    logger.info("learning the lexicon")
-    lexicon = Lexicon(learn_words(splits["train"], options.seed))
-    lexicon.save(folder / LEXICON_FILE)
+def write_text_files(
+    splits: Splits, folder: Path, options: Options, base: tuple[Vocabulary, Lexicon] | None = None
+) -> None:
+    """Write each split as `NAME.jsonl` and as rows in `NAME.txt`, with all that binarising and training need.
+
+    With a `base`, its lexicon is kept and its vocabulary extended.
+    """
+    logger.info("choosing topics")
+    vocabulary, lexicon = base or (Vocabulary.empty(), Lexicon(learn_words(splits["train"], options.seed)))
+    associations = Associations(lexicon.words)
     uses: Counter[str] = Counter()
     for name, stanzas in splits.items():
         assign_styles(stanzas, options.style_rules)
-        with open(folder / f"{name}.txt", "w", encoding="utf-8") as rows, open(folder / f"{name}.jsonl", "w", encoding="utf-8") as records:
+        with (
+            (folder / f"{name}.txt").open("w", encoding="utf-8") as rows,
+            (folder / f"{name}.jsonl").open("w", encoding="utf-8") as records,
+        ):
             for stanza in tqdm(stanzas, name, unit=" stanzas", disable=None):
-                row = to_row(stanza, lexicon.topics(stanza))
+                words = lexicon.content_words(stanza)
+                row = to_row(stanza, lexicon.topics(words))
                 if name == "train":
                     uses.update(row)
+                    associations.add(chain.from_iterable(words))
                 rows.write(" ".join(row) + "\n")
                 records.write(stanza.to_json() + "\n")
-    vocabulary = base.extended(uses, options.most_syllables)
+    lexicon.related = lexicon.related or associations.related([stanza.style for stanza in splits["train"]])
+    lexicon.save(folder / LEXICON_FILE)
+    Fingerprint.of(
+        hash_lines([line for stanza in stanzas for line in stanza.lines]) for stanzas in splits.values()
+    ).save(folder / FINGERPRINT_FILE)
+    vocabulary = vocabulary.extended(uses, options.most_syllables)
     vocabulary.save(folder / DICTIONARY_FILE)
     if options.vectors:
         np.save(folder / VECTORS_FILE, train_vectors(splits["train"], vocabulary.symbols, options.seed))

@@ -21,6 +21,8 @@ from .vocabulary import (
 
 METRE_AT, STYLE_AT, FOLLOWS_AT, BEATS_AT = range(4)
 MOST_TOPICS = 4
+CONTEXT_LINES = {"wpm": 0, "spm": 1, "cpm": 2}
+MODULES = (*CONTEXT_LINES, "stanza")
 Ids = Sequence[int]
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
 
@@ -14,8 +15,10 @@ from ..script.syllable import TSHEG
 # Scores for cutting a run, in the log-odds units of `place_evidence`.
 _STANZA_GAIN = 5.0
 _GAP_COST = 2.5  # for leaving lines out between two stanzas
+_BLANK_ROW_GAIN = 4.0  # for starting after one
 _IRREGULAR_COST = 1.5  # for a line one beat off; more when further
 _DETACHED_AFFIX = re.compile("་(?=(?:འང|འི|འམ|འོ)(?:་|$))")
+_Found = tuple[Line, bool, int]  # a line, whether it is regular, and its row
 
 
 @dataclass
@@ -23,6 +26,7 @@ class Run:
     metre: int
     lines: list[Line]
     irregular: set[int]  # indices into `lines`
+    after_blank: set[int]  # likewise
 
 
 class _Scanner:
@@ -59,19 +63,19 @@ class _Scanner:
                 return [to_syllables(self.raw_lines[first]) + to_syllables(self.raw_lines[second])], 2
         return [], 0
 
-    def extend(self, at: int, metre: int, step: int, limit: int) -> tuple[list[tuple[Line, bool]], int]:
-        """Lines from `at` on, each with whether it is regular, up to two irregular ones in a row."""
-        found: list[tuple[Line, bool]] = []
+    def extend(self, at: int, metre: int, step: int, limit: int) -> tuple[list[_Found], int]:
+        """Lines from `at` on, up to two irregular ones in a row."""
+        found: list[_Found] = []
         while limit <= at < len(self.counts):
             lines, rows = self.read(at, metre, step)
             if rows:
-                found += [(line, True) for line in lines]
+                found += [(line, True, at) for line in lines]
                 at += rows * step
                 continue
             distance = abs(self.counts[at] - metre)
             if distance >= metre - 1 or (distance > 2 and not self.read(at + step, metre, step)[1]):
                 break
-            found.append((to_syllables(self.raw_lines[at]), False))
+            found.append((to_syllables(self.raw_lines[at]), False, at))
             goes_on = self.read(at + step, metre, step)[1] and (distance != 2 or not self._changes_metre(at, step))
             if not goes_on:
                 break
@@ -91,8 +95,10 @@ class _Scanner:
         return max(candidates, key=lambda metre: sum(self.read(row, metre, 1)[1] > 0 for row in rows))
 
 
-def find_runs(raw_lines: list[str]) -> Iterator[Run]:
-    scanner = _Scanner(raw_lines)
+def find_runs(blocks: list[list[str]]) -> Iterator[Run]:
+    """Runs go on across blank rows, which may be no more than page breaks."""
+    scanner = _Scanner([line for block in blocks for line in block])
+    block_starts = set(accumulate(map(len, blocks)))
     done = 0
     for start in scanner.likely_starts():
         if start < done:
@@ -101,10 +107,11 @@ def find_runs(raw_lines: list[str]) -> Iterator[Run]:
         after, end = scanner.extend(start, metre, 1, done)
         before, _ = scanner.extend(start - 1, metre, -1, done)
         found = before[::-1] + after
-        irregular = {index for index, (_, regular) in enumerate(found) if not regular}
+        irregular = {index for index, (_, regular, _) in enumerate(found) if not regular}
         if len(found) - len(irregular) >= LINES_IN_STANZA and metre <= LONGEST_METRE:
             done = end
-            yield Run(metre, [line for line, _ in found], irregular)
+            after_blank = {index for index, (_, _, row) in enumerate(found) if row in block_starts}
+            yield Run(metre, [line for line, _, _ in found], irregular, after_blank)
 
 
 def stanza_starts(run: Run) -> list[int]:
@@ -119,6 +126,8 @@ def stanza_starts(run: Run) -> list[int]:
     for index in run.irregular:
         cost = _IRREGULAR_COST * min(abs(len(run.lines[index]) - run.metre), 3)
         evidence[index] = (-cost, -cost, -cost, -cost)
+    for index in run.after_blank:
+        evidence[index] = (evidence[index][0] + _BLANK_ROW_GAIN, *evidence[index][1:])
     # ending[i] is the best score with a stanza ending just before line i; best[i] also allows a gap there.
     ending = [-np.inf] * (size + 1)
     best = [0.0] * (size + 1)

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 
 from .stanza import Stanza
 
-_HELD_OUT_SHARE = 0.05
 _MOST_HELD_OUT = 2000
 _PASSAGE = 8  # stanzas
 
@@ -16,16 +15,18 @@ def _units(stanzas: Sequence[Stanza], wanted: int) -> list[list[int]]:
     works = defaultdict(list)
     for index, stanza in enumerate(stanzas):
         works[stanza.source, stanza.work].append(index)
-    small = [work for work in works.values() if len(work) <= max(4 * wanted, len(stanzas) // 3 * (wanted < _MOST_HELD_OUT))]
+    small = [
+        work for work in works.values() if len(work) <= max(4 * wanted, len(stanzas) // 3 * (wanted < _MOST_HELD_OUT))
+    ]
     if len(small) >= 2 and len(works) >= 3 and sum(map(len, small)) >= wanted:
         return small
     size = min(_PASSAGE, wanted)
     return [list(range(start, min(start + size, len(stanzas)))) for start in range(0, len(stanzas), size)]
 
 
-def hold_out(stanzas: Sequence[Stanza], sets: int, seed: int) -> tuple[list[Stanza], list[list[Stanza]]]:
-    """The rest, and `sets` held-out sets of about 5% each."""
-    wanted = min(max(round(len(stanzas) * _HELD_OUT_SHARE), 1), _MOST_HELD_OUT)
+def hold_out(stanzas: Sequence[Stanza], sets: int, seed: int, share: float) -> tuple[list[Stanza], list[list[Stanza]]]:
+    """The rest, and `sets` held-out sets of about `share` each."""
+    wanted = min(max(round(len(stanzas) * share), 1), _MOST_HELD_OUT)
     units = _units(stanzas, wanted)
     random.Random(seed).shuffle(units)
     if sum(map(len, units)) == len(stanzas):

@@ -10,6 +10,7 @@ from ..errors import InputError
 from ..prosody.metre import commonest_metre
 from ..script.lines import Line, write_line
 from ..script.typed import read_line
+from .documents import read_rows
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False)
 
@@ -45,15 +46,13 @@ def _from_row(row: Any) -> Stanza:
 
 
 def read_stanzas(path: Path) -> Iterator[Stanza]:
-    with path.open(encoding="utf-8-sig") as rows:
+    for number, row in enumerate(read_rows(path), 1):
         try:
-            for number, row in enumerate(rows, 1):
-                try:
-                    if row.strip():
-                        yield _from_row(json.loads(row))
-                except json.JSONDecodeError as error:
-                    raise InputError(f"{path}, row {number}: not JSON ({error.msg})") from None
-                except InputError as error:
-                    raise InputError(f"{path}, row {number}: {error}") from None
-        except UnicodeDecodeError:
-            raise InputError(f"{path} is not UTF-8, as a stanza file must be") from None
+            if row.strip():
+                yield _from_row(json.loads(row))
+        except InputError as error:
+            raise InputError(f"{path}, row {number}: {error}") from None
+        except (ValueError, RecursionError):
+            raise InputError(
+                f"{path}, row {number}: not JSON; a stanza file has one object a row, as `extract` writes"
+            ) from None

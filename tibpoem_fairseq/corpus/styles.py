@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..script.lines import write_word
+from .documents import read_rows
 from .stanza import Stanza
 
 STYLE_NAME = re.compile(r"\w[\w-]*")
@@ -21,7 +22,7 @@ class StyleRule:
 def read_style_rules(path: Path) -> list[StyleRule]:
     """Rows of a style, a pattern for "source work" and optionally one for the text, between tabs."""
     rules = []
-    for number, row in enumerate(path.read_text(encoding="utf-8-sig", errors="replace").splitlines(), 1):
+    for number, row in enumerate(read_rows(path), 1):
         if not row.strip() or row.startswith("#"):
             continue
         style, source, text = [*map(str.strip, row.split("\t")), "", ""][:3]

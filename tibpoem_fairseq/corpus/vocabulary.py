@@ -1,5 +1,6 @@
 """The symbols that a model knows. The reserved ones have the same ids in every model."""
 
+import zlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -20,6 +21,10 @@ def style_symbol(style: str) -> str:
     return f"{_STYLE}{style}>" if style else ANY_STYLE
 
 
+def style_of(symbol: str) -> str:
+    return symbol[len(_STYLE) : -1] if symbol.startswith(_STYLE) else ""
+
+
 FAIRSEQ_SYMBOLS = ("<s>", "<pad>", "</s>", "<unk>")
 RESERVED = (*FAIRSEQ_SYMBOLS, BEAT, LINE_BREAK, TOPIC_END, FRESH, FOLLOWS, ANY_STYLE, *map(metre_symbol, METRES))
 BOS_ID, PAD_ID, EOS_ID, UNK_ID, BEAT_ID, LINE_BREAK_ID, TOPIC_END_ID, FRESH_ID, FOLLOWS_ID, ANY_STYLE_ID = range(10)
@@ -37,10 +42,14 @@ class Vocabulary:
         self.counts = counts
         self.symbols = list(counts)
         self.ids = {symbol: index for index, symbol in enumerate(self.symbols)}
-        self.styles = [symbol[len(_STYLE) : -1] for symbol in self.symbols if symbol.startswith(_STYLE)]
+        self.styles = list(filter(None, map(style_of, self.symbols)))
 
     def __len__(self) -> int:
         return len(self.symbols)
+
+    def digest(self) -> int:
+        """Tells this vocabulary from any other, even of the same size."""
+        return zlib.crc32("\n".join(self.symbols).encode())
 
     def encode(self, symbols: Iterable[str]) -> list[int]:
         return [self.ids.get(symbol, UNK_ID) for symbol in symbols]
@@ -52,7 +61,7 @@ class Vocabulary:
         """With the styles and commonest syllables of `uses` added; existing ids stay."""
         counts = {symbol: count + uses[symbol] for symbol, count in self.counts.items()}
         new = sorted((symbol for symbol in uses if symbol not in counts), key=lambda symbol: (-uses[symbol], symbol))
-        styles = [symbol for symbol in new if symbol.startswith(_STYLE)]
+        styles = list(filter(style_of, new))
         syllables = list(filter(is_syllable, new))[:most_syllables]
         return Vocabulary(counts | {symbol: uses[symbol] for symbol in styles + syllables})
 

@@ -13,7 +13,11 @@ from .base import Network, State, SyllableOutput, metres_of, new_embedding
 from .options import option
 
 _CELLS = {"lstm": nn.LSTM, "gru": nn.GRU, "rnn": nn.RNN}
-_CHOICES = {"cell": tuple(_CELLS), "attention": ("local", "global", "none"), "attention_score": ("dot", "general", "concat")}
+_CHOICES = {
+    "cell": tuple(_CELLS),
+    "attention": ("local", "global", "none"),
+    "attention_score": ("dot", "general", "concat"),
+}
 
 
 @dataclass

@@ -19,7 +19,6 @@ from .options import option
 MOST_BEATS = 2 * LINES_IN_STANZA * METRES[-1]  # a stanza and the one before it
 _SEEN_AHEAD = 3  # how many of the next fixed beats a position is told
 _FARTHEST = 16  # fixed beats further off than this look alike
-_HASH_FACTORS = (1, 40_503, 2_654_435_761)
 
 
 @dataclass
@@ -28,9 +27,8 @@ class StanzaConfig:
     layers: int = option(4, "number of self-attention blocks")
     heads: int = option(4, "attention heads in a block")
     ffn_dim: int = option(768, "width of a block's feed-forward layer")
-    ngram_rows: int = option(131_072, "rows of the hashed table of syllable pairs and triples")
-    ngram_dim: int = option(64, "width of that table")
-    ngram_order: int = option(3, "2 to look up pairs only, 3 for triples too")
+    pair_rows: int = option(131_072, "rows of the hashed table of syllable pairs")
+    pair_dim: int = option(64, "width of that table")
     common_syllables: int = option(1024, "size of the softmax's first level; 0 for a plain softmax")
     dropout: float = option(0.0, "dropout probability")
 
@@ -73,15 +71,14 @@ class Block(nn.Module):
 class StanzaTransformer(Network):
     def __init__(self, config: StanzaConfig, vocabulary_size: int) -> None:
         super().__init__()
-        if config.embed_dim % config.heads or config.ngram_order not in (2, 3):
-            raise InputError("heads must divide embed_dim, and ngram_order must be 2 or 3")
+        if config.embed_dim % config.heads:
+            raise InputError("heads must divide embed_dim")
         self.config = config
         width = config.embed_dim
         self.embedding = new_embedding(vocabulary_size, width)
-        self.ngrams = nn.Embedding(config.ngram_rows, config.ngram_dim)
-        nn.init.zeros_(self.ngrams.weight)
-        self.from_ngrams = nn.Linear((config.ngram_order - 1) * config.ngram_dim, width, bias=False)
-        self.from_topics = nn.Linear(width + config.ngram_dim, width, bias=False)
+        self.pairs = nn.Embedding.from_pretrained(torch.zeros(config.pair_rows, config.pair_dim), freeze=False)
+        self.from_pair = nn.Linear(config.pair_dim, width, bias=False)
+        self.from_topics = nn.Linear(width + config.pair_dim, width, bias=False)
         self.line = new_embedding(2 * LINES_IN_STANZA, width)
         self.place = new_embedding(METRES[-1], width)
         self.beats_left = new_embedding(METRES[-1], width)
@@ -97,13 +94,13 @@ class StanzaTransformer(Network):
         self.gain = nn.Parameter(torch.randn(width).sign())
         self.output = SyllableOutput(self.embedding, config.common_syllables)
 
-    def _ngram(self, *ids: Tensor) -> Tensor:
-        key = sum((part + 1) * factor for part, factor in zip(ids, _HASH_FACTORS, strict=False))
-        return key * 48_271 % 2_147_483_647 % self.config.ngram_rows  # type: ignore[return-value]
+    def _pair(self, first: Tensor, second: Tensor) -> Tensor:
+        """The vector of two syllables together. Most words are such pairs, and a look-up costs no arithmetic."""
+        return self.pairs((first * 40_503 + second) * 48_271 % 2_147_483_647 % self.config.pair_rows)  # type: ignore[no-any-return]
 
     def _topics(self, topics: Tensor) -> Tensor:
         is_syllable = (topics != PAD_ID) & (topics != TOPIC_END_ID)  # (B, S)
-        pairs = self.ngrams(self._ngram(topics, topics.roll(1, 1))) * (is_syllable & is_syllable.roll(1, 1))[..., None]
+        pairs = self._pair(topics.roll(1, 1), topics) * (is_syllable & is_syllable.roll(1, 1))[..., None]
         total = torch.cat([self.embedding(topics) * is_syllable[..., None], pairs], -1).sum(1)
         return self.from_topics(total * is_syllable.sum(1, keepdim=True).clamp(min=1).rsqrt().to(total.dtype))  # type: ignore[no-any-return]
 
@@ -115,7 +112,9 @@ class StanzaTransformer(Network):
         exists = rank < is_fixed.sum(1)[:, None, None]
         where = fixed_places.gather(1, (rank * exists).flatten(1))
         distance = ((where.view_as(rank) - places[:, None]) * exists).clamp(max=_FARTHEST)
-        vectors = self.embedding(ahead.gather(1, where).view_as(rank)) * self.ahead_gates(turn * (_FARTHEST + 1) + distance)
+        vectors = self.embedding(ahead.gather(1, where).view_as(rank)) * self.ahead_gates(
+            turn * (_FARTHEST + 1) + distance
+        )
         return (vectors * exists[..., None]).sum(2) + self.distance(distance[..., 0]) * exists[..., :1]  # type: ignore[no-any-return]
 
     def start(self, source: Tensor, ahead: Tensor | None = None) -> State:
@@ -131,12 +130,11 @@ class StanzaTransformer(Network):
             return previous.gather(1, index.clamp(min=0)).masked_fill(index < 0, EOS_ID)
 
         # The beat at the same place in the line above is what parallel lines echo.
-        last, second, third, above = before(1), before(2), before(3), before(metre)
+        last, second, above = before(1), before(2), before(metre)
         history = self.embedding(torch.stack([last, second, above], -1)) * self.history_gates.weight
-        keys = [self._ngram(last, second), self._ngram(last, second, third)][: self.config.ngram_order - 1]
         line, place = (places // metre).clamp(max=2 * LINES_IN_STANZA - 1), places % metre
         position = self.line(line) + self.place(place) + self.beats_left(metre - 1 - place)
-        x = history.sum(2) + self.from_ngrams(self.ngrams(torch.stack(keys, -1)).flatten(2))
+        x = history.sum(2) + self.from_pair(self._pair(second, last))
         x = x + 0.3 * (position + state["setting"][:, None])
         if "ahead" in state:
             x = x + self._ahead(state["ahead"], places)
@@ -148,6 +146,8 @@ class StanzaTransformer(Network):
         distance = every_place[done:, None] - every_place
         bias = self.recency(distance.clamp(0, MOST_BEATS - 1)).masked_fill(distance[..., None] < 0, -torch.inf)
         state = dict(state)
-        for number, (block, block_bias) in enumerate(zip(self.blocks, bias.permute(2, 0, 1).chunk(len(self.blocks)), strict=True)):
+        for number, (block, block_bias) in enumerate(
+            zip(self.blocks, bias.permute(2, 0, 1).chunk(len(self.blocks)), strict=True)
+        ):
             x, state[f"past{number}"] = block(x, inputs, block_bias, state.get(f"past{number}"))
         return _norm(x) * self.gain, state

@@ -1,6 +1,6 @@
 """fairseq's view of a `Vocabulary`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -18,8 +18,16 @@ class PoemDictionary(Dictionary):
         for symbol in vocabulary.symbols[len(FAIRSEQ_SYMBOLS) :]:
             self.add_symbol(symbol, vocabulary.counts[symbol])
 
+    def ids_of(self, symbols: Iterable[str]) -> list[int]:
+        """Unknown syllables get ids past the model's, so that they come back as they were typed."""
+        return [self.add_symbol(symbol, 0) for symbol in symbols]
+
     def encode_line(
-        self, line: str, add_if_not_exist: bool = True, consumer: Callable[[str, int], None] | None = None, **options: Any
+        self,
+        line: str,
+        add_if_not_exist: bool = True,
+        consumer: Callable[[str, int], None] | None = None,
+        **options: Any,
     ) -> Tensor:
         """As the parent's, which fills a tensor one element at a time and is most of fairseq-preprocess's time."""
         if add_if_not_exist or options.get("reverse_order"):

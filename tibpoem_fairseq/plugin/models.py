@@ -4,20 +4,22 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, ClassVar
 
-import numpy as np
 import torch
 from fairseq.dataclass import FairseqDataclass
 from fairseq.models import BaseFairseqModel, FairseqEncoder, FairseqIncrementalDecoder, register_model
 from torch import Tensor, nn
 
+from ..composing.model import Model
+from ..corpus.rows import MODULES
 from ..corpus.vectors import VECTORS_FILE
-from ..corpus.vocabulary import PAD_ID
+from ..corpus.vocabulary import PAD_ID, Vocabulary
 from ..errors import InputError
 from ..networks.base import Network, State, select_rows
 from ..networks.bilstm import BiLSTMConfig, BiLSTMLuong
 from ..networks.options import option
 from ..networks.transformer import StanzaConfig, StanzaTransformer
 from .muon import TABLE
+from .starting import start_from_model, start_from_vectors
 
 _MOST_POSITIONS = 1024
 
@@ -25,20 +27,7 @@ _MOST_POSITIONS = 1024
 @dataclass
 class EmbeddingConfig(FairseqDataclass):
     embeddings: str = option("word2vec", "word2vec to start from the data folder's vectors, or random")
-
-
-def _start_from_vectors(embedding: nn.Embedding, path: Path) -> None:
-    if not path.is_file():
-        raise InputError(f"{path} is missing: run `tibpoem prepare` without --no-vectors, or train with --embeddings random")
-    vectors = torch.from_numpy(np.load(path)).float()
-    if len(vectors) != embedding.num_embeddings:
-        raise InputError(f"{path} was made for another dictionary")
-    known = vectors.any(1)
-    vectors = nn.functional.normalize(vectors[known] - vectors[known].mean(0))
-    # Principal components fit the vectors to any width; dimensions beyond theirs stay random.
-    vectors = vectors @ torch.linalg.svd(vectors, full_matrices=False).Vh[: embedding.embedding_dim].T
-    rotation = torch.linalg.qr(torch.randn(vectors.shape[1], vectors.shape[1])).Q
-    embedding.weight.data[known, : vectors.shape[1]] = vectors @ rotation
+    start_from: str = option("", "a model, as for `tibpoem write --model`, whose weights training starts from")
 
 
 class _Encoder(FairseqEncoder):
@@ -80,9 +69,24 @@ class PoemModel(BaseFairseqModel):
         self.network = network
         # Neither owns a parameter, so a checkpoint holds the network once.
         self.encoder, self.decoder = _Encoder(network, dictionary), _Decoder(network, dictionary)
+        self.register_buffer("dictionary_digest", torch.tensor(dictionary.vocabulary.digest()))
+        self.register_buffer("module_index", torch.tensor(MODULES.index(self.poem_modules[0])))
         for table in network.modules():
             if isinstance(table, nn.Embedding):
                 table.weight.param_group = TABLE  # type: ignore[attr-defined]
+
+    @property
+    def poem_module(self) -> str:
+        """The view that the model was last trained on."""
+        return MODULES[int(self.module_index)]
+
+    def set_poem_module(self, module: str) -> None:
+        self.module_index.fill_(MODULES.index(module))
+
+    def load_state_dict(self, state_dict: dict[str, Tensor], *args: Any, **kwargs: Any) -> Any:
+        if state_dict.get("dictionary_digest", torch.tensor(-1)).item() != self.dictionary_digest.item():
+            raise InputError("the checkpoint was trained with another dictionary than this data folder's")
+        return super().load_state_dict(state_dict, *args, **kwargs)
 
     @classmethod
     def build_network(cls, cfg: Any, vocabulary_size: int) -> Network:
@@ -94,12 +98,14 @@ class PoemModel(BaseFairseqModel):
         if cfg.embeddings not in ("word2vec", "random"):
             raise InputError(f"embeddings must be word2vec or random, not {cfg.embeddings!r}")
         model = cls(cls.build_network(cfg, len(task.target_dictionary)), task.target_dictionary)
-        model.wants_vectors = cfg.embeddings == "word2vec"
+        model.wants_vectors, model.start_from = cfg.embeddings == "word2vec", getattr(cfg, "start_from", "")
         return model
 
-    def start_training(self, data: Path) -> None:
-        if self.wants_vectors:
-            _start_from_vectors(self.network.embedding, data / VECTORS_FILE)
+    def start_training(self, data: Path, vocabulary: Vocabulary) -> None:
+        if self.start_from:
+            start_from_model(self.network, vocabulary, Model.load(self.start_from))
+        elif self.wants_vectors:
+            start_from_vectors(self.network.embedding, data / VECTORS_FILE)
 
     def forward(
         self,
@@ -130,7 +136,7 @@ class PaperConfig(EmbeddingConfig, BiLSTMConfig):
 
 @register_model("bilstm_luong", dataclass=PaperConfig)
 class BiLSTMLuongModel(PoemModel):
-    network_class, config_class, poem_modules = BiLSTMLuong, BiLSTMConfig, ("wpm", "spm", "cpm")
+    network_class, config_class, poem_modules = BiLSTMLuong, BiLSTMConfig, ("spm", "wpm", "cpm")
 
 
 def _resized(name: str, default: Any) -> Any:

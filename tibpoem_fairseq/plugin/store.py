@@ -29,7 +29,9 @@ class StanzaStore:
         self.metres = self.ids[self.starts + METRE_AT].astype(np.int64) - METRE_OFFSET
         is_stanza = np.isin(self.metres, METRES) & (sizes > BEATS_AT + LINES_IN_STANZA * self.metres)
         if not is_stanza.all():
-            raise InputError(f"row {is_stanza.argmin() + 1} of {prefix} is not a stanza in the form that `tibpoem prepare` writes")
+            raise InputError(
+                f"row {is_stanza.argmin() + 1} of {prefix} is not a stanza in the form that `tibpoem prepare` writes"
+            )
         self.styles = self.ids[self.starts + STYLE_AT].astype(np.int64)
         self.follows = (self.ids[self.starts + FOLLOWS_AT] == FOLLOWS_ID) & (self.metres == np.r_[0, self.metres[:-1]])
         self.topic_starts = self.starts + BEATS_AT + LINES_IN_STANZA * self.metres

@@ -1,81 +1,227 @@
 """The `tibetan_poem` task."""
 
+import json
+from argparse import Namespace
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from fairseq.dataclass import ChoiceEnum, FairseqDataclass
+import torch
+from fairseq.dataclass.configs import GenerationConfig
+from fairseq.logging import metrics
 from fairseq.tasks import register_task
 from fairseq.tasks.translation import TranslationTask
-from omegaconf import II, MISSING
+from sacrebleu.metrics import BLEU
+from torch import Tensor
 
-from ..corpus.vocabulary import DICTIONARY_FILE, Vocabulary
+from ..composing.model import Model
+from ..composing.poet import Poet
+from ..composing.syllabary import Syllabary
+from ..corpus.fingerprint import fingerprints_in
+from ..corpus.lexicon import LEXICON_FILE, Lexicon
+from ..corpus.vocabulary import DICTIONARY_FILE, METRES, Vocabulary
 from ..errors import InputError
-from ..networks.options import option
+from ..prosody.metre import LINES_IN_STANZA
+from .config import TibetanPoemConfig
 from .dictionary import PoemDictionary
+from .generators import FairseqSearch, Hypotheses, OwnSearch, PoetSearch, hypothesis
 from .mix import Mix, parse_weights
 from .models import PoemModel
 from .store import StanzaStore
-from .views import Hints, LineView, StanzaView
+from .typed import UNREADABLE_SOURCE, TypedText
+from .views import Hints, LineView, StanzaView, TypedView, View
 
-POEM_MODULES = ChoiceEnum(["wpm", "spm", "cpm", "stanza"])
+# With any of these set, only fairseq's own generator knows what is meant.
+_FAIRSEQ_ONLY_FLAGS = (
+    "no_repeat_ngram_size diverse_beam_groups diversity_rate constraints print_alignment lm_path match_source_len"
+).split()
+_DEFAULT_FLAGS = asdict(GenerationConfig())
 
 
-@dataclass
-class TibetanPoemConfig(FairseqDataclass):
-    data: str = option(MISSING, "a folder made by `tibpoem prepare`")
-    poem_module: POEM_MODULES = option("spm", "which view of the stanzas to use")
-    style_weights: str = option("", "how often styles are seen, as in song=2,tantra=0.3; others weigh 1")
-    late_style_weights: str = option("", "the weights from --late-epoch on")
-    late_epoch: int = option(0, "the first epoch with the late weights; 0 for never")
-    epoch_share: float = option(1.0, "the part of a pass over the data that counts as an epoch")
-    style_share: float = option(0.6, "share of training stanzas given their style")
-    topic_share: float = option(0.4, "share of training stanzas given topics")
-    template_share: float = option(0.1, "share of training stanzas with syllables fixed ahead")
-    previous_share: float = option(0.1, "share of training stanzas that follow on from the one before")
-    eval_with_topics: bool = option(False, "give the stanza model a topic and the style outside training")
-    eval_bleu: bool = option(False, "report BLEU in validation")
-    seed: int = II("common.seed")
-    train_subset: str = II("dataset.train_subset")
+def _bleu2(meters: Any) -> float:
+    """The paper's measure; fairseq's own "bleu" goes up to four syllables."""
+    correct, total = (meters[name].sum[:2].tolist() for name in ("_bleu_counts", "_bleu_totals"))
+    lengths = (int(meters[name].sum) for name in ("_bleu_sys_len", "_bleu_ref_len"))
+    return round(BLEU.compute_bleu(correct, total, *lengths, smooth_method="exp", max_ngram_order=2).score, 2)
 
 
 @register_task("tibetan_poem", dataclass=TibetanPoemConfig)
 class TibetanPoemTask(TranslationTask):
+    def __init__(self, cfg: TibetanPoemConfig, dictionary: PoemDictionary) -> None:
+        super().__init__(cfg, dictionary, dictionary)
+        self.vocabulary = dictionary.vocabulary
+        self.models: list[Any] = []
+        self.training_module = ""
+        self.tokenizer: TypedText | None = None  # for BLEU in validation
+        self.typed_text: TypedText | None = None
+        self.typed_topic_search: Callable[[], PoetSearch] | None = None
+
+    @classmethod
+    def setup_task(cls, cfg: TibetanPoemConfig, **kwargs: Any) -> "TibetanPoemTask":
+        path = Path(cfg.data) / DICTIONARY_FILE
+        if not path.is_file():
+            raise InputError(f"{path} is missing: make the folder with `tibpoem prepare`")
+        task = cls(cfg, cls.load_dictionary(str(path)))
+        if cfg.metre and cfg.metre not in METRES:
+            raise InputError(f"--metre must be {METRES[0]} to {METRES[-1]}, not {cfg.metre}")
+        if cfg.style and cfg.style not in task.vocabulary.styles:
+            raise InputError(f"the data has no style {cfg.style!r}")
+        return task
+
     @classmethod
     def load_dictionary(cls, filename: str) -> PoemDictionary:
         return PoemDictionary(Vocabulary.load(Path(filename)))
 
     @classmethod
-    def setup_task(cls, cfg: TibetanPoemConfig, **kwargs: Any) -> "TibetanPoemTask":
-        dictionary = cls.load_dictionary(str(Path(cfg.data) / DICTIONARY_FILE))
-        return cls(cfg, dictionary, dictionary)
+    def build_dictionary(
+        cls, filenames: Sequence[str], threshold: int = -1, nwords: int = -1, **unused: Any
+    ) -> PoemDictionary:
+        uses: Counter[str] = Counter()
+        for filename in filenames:
+            with Path(filename).open(encoding="utf-8") as rows:
+                for row in rows:
+                    uses.update(row.split())
+        uses = Counter(
+            {symbol: count for symbol, count in uses.items() if count >= threshold or symbol.startswith("<")}
+        )
+        return PoemDictionary(Vocabulary.empty().extended(uses, nwords if nwords > 0 else None))
+
+    @property
+    def _are_ours(self) -> bool:
+        return all(isinstance(model, PoemModel) for model in self.models)
+
+    @property
+    def _is_chain(self) -> bool:
+        return self._are_ours and len({model.poem_module for model in self.models}) > 1
+
+    @property
+    def module(self) -> str:
+        """The view in use: the one asked for, or else the one that the loaded checkpoints were trained on."""
+        if self._is_chain:
+            return "stanza"
+        if self.training_module:
+            return self.training_module
+        if str(self.cfg.poem_module) != "auto":
+            return str(self.cfg.poem_module)
+        return self.models[0].poem_module if self.models and self._are_ours else "spm"
+
+    def build_model(self, cfg: Any, from_checkpoint: bool = False) -> Any:
+        model = super(TranslationTask, self).build_model(cfg, from_checkpoint)
+        self.models.append(model)
+        if isinstance(model, PoemModel) and not from_checkpoint:
+            if self.module not in model.poem_modules:
+                raise InputError(
+                    f"this architecture trains with --poem-module {' or '.join(model.poem_modules)}, not {self.module}"
+                )
+            model.start_training(Path(self.cfg.data), self.vocabulary)
+            self.training_module = self.module
+        return model
+
+    def begin_epoch(self, epoch: int, model: Any) -> None:
+        if self._are_ours:  # again, because --finetune-from-model brings another module's mark
+            self.models[0].set_poem_module(self.training_module)
 
     def has_sharded_data(self, split: str) -> bool:
         return True  # makes fairseq load the training set anew, with that epoch's draw
 
-    def load_dataset(self, split: str, epoch: int = 1, combine: bool = False, **kwargs: Any) -> None:
-        cfg, module = self.cfg, str(self.cfg.poem_module)
+    def load_dataset(self, split: str, epoch: int | None = None, task_cfg: Any = None, **unused: Any) -> None:
+        cfg = self.cfg
         store = StanzaStore(Path(cfg.data) / split)
-        training = split == cfg.train_subset
-        if training:
-            early, late = (parse_weights(text, self.tgt_dict.vocabulary) for text in (cfg.style_weights, cfg.late_style_weights))
-            rows = Mix(early, late if cfg.late_epoch else early, cfg.late_epoch or 1, cfg.epoch_share).draw(store, epoch, cfg.seed)
+        if is_training := split == cfg.train_subset and task_cfg is None:
+            early = parse_weights(cfg.style_weights, self.vocabulary)
+            late = parse_weights(cfg.late_style_weights, self.vocabulary) if cfg.late_epoch else early
+            rows = Mix(early, late, cfg.late_epoch or 1, cfg.epoch_share).draw(store, epoch or 1, cfg.seed)
             hints = Hints(cfg.style_share, cfg.topic_share, cfg.template_share, cfg.previous_share)
         else:
-            rows = np.arange(len(store))
-            hints = Hints(cfg.eval_with_topics, cfg.eval_with_topics, 0, 0)
-        if module == "stanza":
-            self.datasets[split] = StanzaView(store, rows, hints, cfg.seed * 100_003 + epoch, training)
+            # Only fairseq-generate names no epoch. It writes from a topic and style; validation is told neither.
+            rows, hints = (
+                np.arange(len(store)),
+                Hints(style=epoch is None, topics=epoch is None, template=0, previous=0),
+            )
+        view: View
+        if self.module == "stanza":
+            view = StanzaView(store, rows, hints, cfg.seed * 100_003 + (epoch or 0), is_training)
         else:
-            self.datasets[split] = LineView(store, rows, module, training)
-
-    def build_model(self, cfg: Any, from_checkpoint: bool = False) -> Any:
-        model = super().build_model(cfg, from_checkpoint)
-        if isinstance(model, PoemModel) and not from_checkpoint:
-            model.start_training(Path(self.cfg.data))
-        return model
+            view = LineView(store, rows, self.module, is_training)
+        view.pads_left = not self._are_ours
+        self.datasets[split] = view
 
     def max_positions(self) -> None:
         return None
+
+    def build_generator(self, models: list[Any], args: Any, **options: Any) -> Any:
+        flags = Namespace(**{name: getattr(args, name, default) for name, default in _DEFAULT_FLAGS.items()})
+        if flags.score_reference:
+            return super().build_generator(models, flags, **options)
+        if self._is_chain:
+            return self._poet_search(models, flags.nbest)
+        syllabary, lines = Syllabary(self.vocabulary), LINES_IN_STANZA if self.module == "stanza" else 1
+        is_plain = all(getattr(flags, name) == _DEFAULT_FLAGS[name] for name in _FAIRSEQ_ONLY_FLAGS)
+        is_plain &= (flags.sampling or flags.temperature == 1) and str(self.cfg.poem_search) == "auto"
+        if not (is_plain and len(models) == 1 and self._are_ours):
+            return FairseqSearch(super().build_generator(models, flags, **options), syllabary, lines)
+        if self.module == "stanza":
+            self.typed_topic_search = cache(lambda: self._poet_search(models, flags.nbest))
+        return OwnSearch(models[0].network, syllabary, lines, flags, self.cfg.seed)
+
+    def _poet_search(self, models: list[PoemModel], poems: int) -> PoetSearch:
+        networks = {model.poem_module: model.network for model in models}
+        model = Model(networks, self.vocabulary, Lexicon.load(Path(self.cfg.data) / LEXICON_FILE))
+        model.own_lines = fingerprints_in(Path(self.cfg.data))
+        poet = Poet(model, device=str(next(models[0].parameters()).device))
+        return PoetSearch(poet, self.tgt_dict, poems, self.cfg.seed)
+
+    def valid_step(self, sample: dict[str, Any], model: Any, criterion: Any) -> Any:
+        if self.cfg.eval_bleu and not self.tokenizer:  # now, when it is known which module a checkpoint holds
+            self.tokenizer = self.build_tokenizer(None)
+            self.sequence_generator = self.build_generator(
+                self.models, Namespace(**json.loads(self.cfg.eval_bleu_args))
+            )
+        return super().valid_step(sample, model, criterion)
+
+    def reduce_metrics(self, logging_outputs: list[dict[str, Any]], criterion: Any) -> None:
+        super().reduce_metrics(logging_outputs, criterion)
+        if any("_bleu_sys_len" in output for output in logging_outputs):
+            metrics.log_derived("bleu2", _bleu2)
+
+    def build_tokenizer(self, args: Any) -> TypedText:
+        self.typed_text = TypedText(self.tgt_dict, self.module, self.cfg.metre, self.cfg.style)
+        return self.typed_text
+
+    def get_interactive_tokens_and_lengths(
+        self, lines: list[str], encode_fn: Callable[[str], str]
+    ) -> tuple[list[Tensor], list[int]]:
+        typed_text = self.typed_text or self.build_tokenizer(None)
+        sources = [torch.tensor(typed_text.source(line)) for line in lines]
+        return sources, list(map(len, sources))
+
+    def build_dataset_for_inference(
+        self, src_tokens: list[Tensor], src_lengths: list[int], constraints: Tensor | None = None
+    ) -> View:
+        view = TypedView(src_tokens, constraints)
+        view.pads_left = not self._are_ours
+        return view
+
+    def inference_step(
+        self,
+        generator: Any,
+        models: Any,
+        sample: dict[str, Any],
+        prefix_tokens: Tensor | None = None,
+        constraints: Tensor | None = None,
+    ) -> Hypotheses:
+        if "target" in sample:
+            return super().inference_step(generator, models, sample, prefix_tokens, constraints)  # type: ignore[no-any-return]
+        if self.typed_topic_search:
+            generator = self.typed_topic_search()
+        is_readable = (sample["net_input"]["src_tokens"] != UNREADABLE_SOURCE[0]).all(1)
+        readable = {"net_input": {name: tensor[is_readable] for name, tensor in sample["net_input"].items()}}
+        constraints = None if constraints is None else constraints[is_readable]
+        answers = iter(
+            super().inference_step(generator, models, readable, None, constraints) if is_readable.any() else ()
+        )
+        return [next(answers) if answered else [hypothesis([], [])] for answered in is_readable.tolist()]

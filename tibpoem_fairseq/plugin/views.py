@@ -10,13 +10,11 @@ import torch
 from fairseq.data import FairseqDataset
 from torch import Tensor
 
-from ..corpus.rows import MOST_TOPICS, line_source, stanza_source
+from ..corpus.rows import CONTEXT_LINES, MOST_TOPICS, line_source, stanza_source
 from ..corpus.vocabulary import ANY_STYLE_ID, EOS_ID, PAD_ID
 from ..networks.batch import padded
 from ..prosody.metre import LINES_IN_STANZA
 from .store import Indices, StanzaStore
-
-CONTEXT_LINES = {"wpm": 0, "spm": 1, "cpm": 2}
 
 
 @dataclass
@@ -34,6 +32,8 @@ def find(word: Sequence[int], beats: list[int]) -> int | None:
 
 class View(FairseqDataset):
     """Batches examples of like size, padded on the right."""
+
+    pads_left = False  # for sources, as fairseq's own architectures expect
 
     def __init__(self, sizes: Indices, shuffle: bool) -> None:
         super().__init__()
@@ -61,12 +61,13 @@ class View(FairseqDataset):
         if not samples:
             return {}
         sources = [sample.source for sample in samples]
-        inputs = {"src_tokens": padded(sources), "src_lengths": torch.tensor(list(map(len, sources)))}
+        source = padded([row[::-1] for row in sources]).flip(1) if self.pads_left else padded(sources)
+        inputs = {"src_tokens": source, "src_lengths": torch.tensor(list(map(len, sources)))}
         batch = {"id": torch.tensor([sample.id for sample in samples]), "nsentences": len(samples), "net_input": inputs}
         if targets := [sample.target for sample in samples if sample.target]:
             inputs["prev_output_tokens"] = padded([[EOS_ID, *target[:-1]] for target in targets])
             batch |= {"target": padded(targets), "ntokens": sum(map(len, targets))}
-        if ahead := [sample.ahead for sample in samples if sample.ahead]:
+        if ahead := [sample.ahead for sample in samples if sample.ahead and self.shuffle and not self.pads_left]:
             inputs["ahead"] = padded(ahead)
         if constraints := [sample.constraints for sample in samples if sample.constraints is not None]:
             batch["constraints"] = torch.stack(constraints)

@@ -1,6 +1,6 @@
 """Feet, and the rhythm that tells verse from prose that happens to count evenly."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import accumulate
 
@@ -10,6 +10,8 @@ from .metre import BEAT
 PARTICLES = frozenset("ཀྱི གྱི གི ཀྱིས གྱིས གིས ཏུ ཀྱང ནི".split())
 # Whatever leans on the syllable before it, and so can hardly open a foot.
 LEANING = PARTICLES | frozenset("པ བ པོ པའི བའི པོའི པས བས པར པོར པོས བོ བོའི བོར བོས མོ དུ ནས ཅིང སྟེ ཏེ ཅད ཡི ཡིས པའོ བའོ".split())
+WORD_ENDINGS = frozenset("པ བ པོ བོ མ མོ".split())
+_CASE_PARTICLES = PARTICLES | frozenset("ལ དུ སུ རུ ནས ལས དང ཡི ཡིས ཡང ཅིང ཞིང སྟེ ཏེ".split())
 
 
 @cache
@@ -40,3 +42,17 @@ def in_feet(beats: Sequence[str]) -> list[list[str]]:
     starts = foot_starts(len(beats))
     grouped = (beats[start : start + size] for start, size in zip(starts, feet(len(beats)), strict=True))
     return [[beat for beat in foot if beat != BEAT] for foot in grouped]
+
+
+def in_words(beats: Sequence[str]) -> Iterator[list[str]]:
+    """Roughly the line's words: pairs within a foot, with case particles by themselves."""
+    for foot in in_feet(beats):
+        word: list[str] = []
+        for at, syllable in enumerate(foot):
+            leans_on_next = len(foot) == 3 and at == 1 and foot[2] in WORD_ENDINGS
+            if word and (len(word) == 2 or leans_on_next or not _CASE_PARTICLES.isdisjoint((word[0], syllable))):
+                yield word
+                word = []
+            word.append(syllable)
+        if word:
+            yield word

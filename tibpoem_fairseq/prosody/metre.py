@@ -51,10 +51,10 @@ def from_beats(beats: Sequence[str]) -> tuple[str, ...]:
 
 
 def commonest_metre(lines: Sequence[Sequence[str]]) -> int:
-    """The count that most lines can take; ties go to the likeliest reading, then to an odd metre."""
+    """The count that most lines can take; ties go to an odd metre, then to the likeliest reading."""
     ranges = [beat_range(line) for line in lines]
     likeliest = [len(to_beats(line)) for line in lines]
     return max(
         sorted({count for counts in ranges for count in counts}),
-        key=lambda metre: (sum(metre in counts for counts in ranges), likeliest.count(metre), metre % 2),
+        key=lambda metre: (sum(metre in counts for counts in ranges), metre % 2, likeliest.count(metre)),
     )

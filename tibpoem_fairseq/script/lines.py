@@ -9,12 +9,13 @@ from .syllable import TSHEG, VOWELS, Spelling, normalise, spelling
 SHAD = "།"
 Line = tuple[str, ...]
 
+_BLOCK = "\1"  # stands for a blank row
 _LETTER = "[ཀ-\u0fbc]"
 _SAMPLE = 200_000  # characters that are enough to tell how a file is laid out
 _SEED_VISARGA = re.compile("ཿ(?:(?<=[\u0f71ཨ]ཿ)|(?<=\u0f71[\u0f72\u0f74\u0f80]ཿ)|(?<=ཧོཿ)|(?<=[་། \n]ཛཿ))( ?)")
 _SWALLOWED_SHAD = re.compile(f" (?:(?<=[ཀགཤ] )|(?<=[ཀགཤ][{VOWELS}] ))(?! *་)")
 _SPACE_BETWEEN_WORDS = re.compile(f" (?<=[^ཀགཤ་། \n] )(?<![ཀགཤ][{VOWELS}] )(?={_LETTER})")
-_DETACHED_AFFIX = re.compile(f"({_LETTER}{{1,8}}) (འི|འོ|འང|འམ|འུ|ར|ས)(?![^་། \n])")
+_DETACHED_AFFIX = re.compile(f"({_LETTER}{{1,8}}) (འི|འོ|འང|འམ|འུ|ར|ས)(?=[ །\n]|་[ །]|$)")
 _BLANK_ROWS = re.compile(r"\n[ \n]+")
 _ROW_END_SPACES = re.compile(r"(?<! ) +\n")
 _WRAPPED_ROW = re.compile(f"\n(?<=[^ང]་\n)[^\n{SHAD}]*{SHAD}")
@@ -29,11 +30,16 @@ def _join_cut_syllable(match: re.Match[str]) -> str:
     return before + after if is_cut else match[0]
 
 
+def _mark_block(match: re.Match[str]) -> str:
+    is_blank_row = match[0].count("\n") > 1 and match.string[match.start() - 1] != TSHEG
+    return _BLOCK + "\n" if is_blank_row else "\n"
+
+
 def _unwrap(text: str) -> str:
     """Remove the newlines that a hard wrap added; those that remain end a line."""
     if " \n" in text:
         text = _ROW_END_SPACES.sub("\n", text)
-    text = _BLANK_ROWS.sub("\n", text)
+    text = _BLANK_ROWS.sub(_mark_block, text)
     sample = text[:_SAMPLE]
     if 20 * len(_ROW_CUT_IN_A_STACK.findall(sample)) > sample.count("\n"):
         return _CUT_ROW.sub(_join_cut_syllable, text).replace("་\n", "་")
@@ -50,22 +56,28 @@ def _join_affix(match: re.Match[str]) -> str:
 
 def _resolve_spaces(text: str) -> str:
     sample = text[:_SAMPLE]
-    if 2 * len(_SPACE_BETWEEN_WORDS.findall(sample)) > sample.count(SHAD) + sample.count("\n"):
-        text = _DETACHED_AFFIX.sub(_join_affix, text)  # spaces stand for tshegs, so none ends a line
-    else:
+    line_ends = sample.count(SHAD) + sample.count("\n")
+    spaces_are_tshegs = 2 * len(_SPACE_BETWEEN_WORDS.findall(sample)) > line_ends
+    if spaces_are_tshegs or 2 * sample.count("་ ") > line_ends:  # a word segmenter's output
+        text = _DETACHED_AFFIX.sub(_join_affix, text)
+    if not spaces_are_tshegs:
         text = _SWALLOWED_SHAD.sub(SHAD, text)
     return text.replace(" ", TSHEG)
 
 
-def split_raw_lines(text: str) -> list[str]:
-    """The lines of a text, each with single tshegs between syllables that are not yet normalised."""
+def split_blocks(text: str) -> list[list[str]]:
+    """The lines between blank rows, each with single tshegs between syllables that are not yet normalised."""
     text = _unwrap(strip_markup(text))
     if "ཿ" in text:  # a seed syllable keeps its visarga; after any other it was typed for ༔
         text = _SEED_VISARGA.sub(lambda match: "\0" + (SHAD if match[1] else TSHEG), text)
         text = text.replace("ཿ", SHAD).replace("\0", "ཿ")
     text = _resolve_spaces(text.replace("། །", SHAD)).replace("\n", SHAD)
-    lines = (line.strip(TSHEG) for line in _TSHEGS.sub(TSHEG, text).split(SHAD))
-    return [line for line in lines if line]
+    blocks = (block.split(SHAD) for block in _TSHEGS.sub(TSHEG, text).split(_BLOCK))
+    return [[line for raw in block if (line := raw.strip(TSHEG))] for block in blocks]
+
+
+def split_raw_lines(text: str) -> list[str]:
+    return [line for block in split_blocks(text) for line in block]
 
 
 def to_syllables(raw_line: str) -> Line:
@@ -88,7 +100,7 @@ def syllables(text: str) -> Line:
 
 
 def line_ending(last_syllable: str) -> str:
-    last_syllable = last_syllable.rstrip("༵")
+    last_syllable = last_syllable.replace("༵", "")
     if last_syllable.rstrip(VOWELS).endswith("ང"):
         return "་། །"
     return " །" if last_syllable.endswith(("ཀ", "ག")) else "། །"

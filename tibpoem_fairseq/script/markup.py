@@ -40,7 +40,9 @@ def _plain(match: re.Match[str]) -> str:
         return "\n" if match.string[match.end() : match.end() + 1] in "\n" else "།"
     kept = _KEPT.sub("", unusual)
     # A stray letter among Tibetan ones is what a failed font conversion leaves of a stack.
-    if not kept and _FOREIGN_LETTER.fullmatch(unusual):
+    # The a or b of a folio's side is not, where it stands between syllables.
+    is_side = unusual in ("a", "b") and match.string[max(match.start() - 1, 0)] in "་། \n" + unusual
+    if not kept and not is_side and _FOREIGN_LETTER.fullmatch(unusual):
         return UNREADABLE
     return kept + " " * any(map(str.isspace, unusual))
 

@@ -39,7 +39,7 @@ class Spelling(IntEnum):
 def normalise(raw: str) -> str:
     if len(raw) > LONGEST:  # reordering marks is quadratic, and this is no syllable anyway
         return raw[:LONGEST] + UNREADABLE
-    syllable = unicodedata.normalize("NFC", normalize_corpus(raw))
+    syllable = unicodedata.normalize("NFC", normalize_corpus(raw)) or UNREADABLE
     with_wazur = syllable[:1] + syllable[1:].replace("ཝ", "\u0fad")  # texts converted from ACIP have རྩཝ for རྩྭ
     return with_wazur if is_standard_tibetan(with_wazur) and not is_standard_tibetan(syllable) else syllable
 
@@ -81,6 +81,19 @@ def root_index(syllable: str) -> int:
     if has_prefix and len(parts) == 3 and parts[1] in "གངབམ" and parts[2] == "ས":
         return int(syllable in ("དགས", "དབས", "དམས", "འགས", "འབས"))
     return int(has_prefix)
+
+
+def emphasised(syllable: str) -> str:
+    """With ༵ after its vowel, or after the root where the vowel is the unwritten a."""
+    parts = stacks(syllable)
+    parts[root_index(syllable)] += "༵"
+    return "".join(parts)
+
+
+def bare_root(syllable: str) -> str:
+    """The root letter where the syllable starts with it, with nothing above or below; else empty."""
+    first = stacks(syllable)[0].rstrip(VOWELS)
+    return first if len(first) == 1 and root_index(syllable) == 0 else ""
 
 
 @per_syllable

@@ -6,13 +6,13 @@ from collections.abc import Callable, Sequence
 import pyewts
 from pyewts.ACIP import ACIPtoEWTS
 
-from .lines import split_lines
 from .memo import per_syllable
-from .syllable import LONGEST, TSHEG, UNREADABLE, Spelling, attested, spelling
+from .syllable import LONGEST, TSHEG, UNREADABLE, Spelling, attested, normalise, spelling
 
 _CONVERTER = pyewts.pyewts()
 _TIBETAN = re.compile("[ༀཀ-ཬ]")
-_SAMPLE = 20_000  # characters
+_SYLLABLE = re.compile("[^་། \n]+")
+_SAMPLE = 6_000  # characters
 # Folio and head marks bring their own shads into the middle of a line.
 _PAGE_MARK = re.compile(r"@(?:#+[/_]*|\d+[abAB]?(?: \* //)?)\s*")
 _ASIDE = re.compile(r"\[[^\[\]\n]{0,80}\]")
@@ -60,22 +60,34 @@ def has_tibetan(text: str) -> bool:
     return _TIBETAN.search(text) is not None
 
 
-def tibetan_share(converted: str) -> float:
-    """The share of syllables that are real ones: near 1 for Wylie, under a half for English."""
-    found = [syllable for line in split_lines(converted) for syllable in line]
-    real = sum(syllable in attested() for syllable in found)
-    possible = sum(spelling(syllable) == Spelling.NATIVE for syllable in found)
-    return (real + possible) / (2 * len(found)) if found else 0.0
+@per_syllable
+def _realness(raw: str) -> float:
+    syllable = normalise(raw)
+    return 1.0 if syllable in attested() else 0.5 if spelling(syllable) == Spelling.NATIVE else 0.0
+
+
+def _tibetan_share(converted: str) -> float:
+    """The share of syllables that are real ones: near 1 for Wylie, about a third for English."""
+    found = _SYLLABLE.findall(converted)
+    return sum(map(_realness, found)) / len(found) if found else 0.0
+
+
+def _wylie_rows(text: str) -> str:
+    """Converted, without the rows that are a translation, Sanskrit or phonetics."""
+    rows = from_wylie(text).split("\n")
+    return "\n".join(row for row in rows if not row.strip() or _tibetan_share(row) > 0.7)
 
 
 def to_unicode(text: str) -> str:
     """A whole text in Tibetan script; empty where it is neither that nor a transliteration."""
     middle = max(0, len(text) - _SAMPLE) // 2
     sample = text[middle : middle + _SAMPLE]
-    if 10 * len(_TIBETAN.findall(sample)) > len(sample):
-        return text
-    if not has_tibetan(sample) and tibetan_share(from_wylie(sample)) > 0.55:
-        return from_wylie(text)
+    if not has_tibetan(sample):
+        converted = from_wylie(sample)
+        if _tibetan_share(converted) > 0.9:
+            return from_wylie(text) if len(text) > len(sample) else converted
+        if 4 * _wylie_rows(sample).count(TSHEG) > converted.count(TSHEG):
+            return _wylie_rows(text)
     return text if has_tibetan(text) else ""
 
 

@@ -1,0 +1,41 @@
+PYTHON ?= $(firstword $(foreach name,python3.11 python3.12 python3,$(shell $(name) -c "import sys; assert (3, 11) <= sys.version_info < (3, 13); print(sys.executable)" 2>/dev/null)))
+BIN = .venv/bin
+TOPIC ?= ཟླ་བ
+# Passed through the environment, so that the shell never reads it.
+override TOPIC := $(value TOPIC)
+export TOPIC
+
+.PHONY: poem studio test lint setup browser
+
+poem: setup
+	@$(BIN)/tibpoem write -- "$$TOPIC"
+
+studio: setup
+	@$(BIN)/tibpoem serve
+
+test: .venv/.test-tools browser
+	$(BIN)/python -m pytest
+
+lint: .venv/.test-tools
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+setup: .venv/.installed
+
+.venv/.installed: pyproject.toml
+	@test -n "$(PYTHON)" || { echo "tibpoem needs Python 3.11 or 3.12: make PYTHON=/path/to/python" >&2; exit 2; }
+	@test -x $(BIN)/python || "$(PYTHON)" -m venv .venv
+	@$(BIN)/pip install torch==2.13.0 >&2
+	@$(BIN)/pip install --editable . >&2
+	@touch $@
+
+.venv/.test-tools: .venv/.installed
+	$(BIN)/pip install --editable ".[test]"
+	@touch $@
+
+# The page's tests need Chromium. Installing it takes root; without one they are skipped.
+browser:
+	@command -v "$${CHROMIUM:-chromium}" >/dev/null || command -v chromium-browser >/dev/null \
+		|| [ "$$(id -u)" != 0 ] || ! command -v apt-get >/dev/null \
+		|| { apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends chromium; }

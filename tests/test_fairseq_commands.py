@@ -1,0 +1,254 @@
+"""fairseq's own commands, end to end on toy data."""
+
+import math
+import socket
+import time
+
+import pytest
+import torch
+from running import PLUGIN, QUICK, ROOT, TINY_LSTM, TINY_STANZA, run, start, together
+from verses import HORSE, MOON
+
+from tibpoem_fairseq.script.lines import split_lines, write_line
+
+TEST_STANZAS = 13
+needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")
+
+
+def weights(path):
+    return torch.load(path, weights_only=True)["model"]
+
+
+def train(data, folder, *options, arch=TINY_LSTM):
+    return start("fairseq-train", data, *PLUGIN, *arch, *QUICK, "--save-dir", folder, *options)
+
+
+def generate(data, checkpoint, *options):
+    return start("fairseq-generate", data, *PLUGIN, "--path", checkpoint, "--num-workers", 0, *options)
+
+
+def interact(data, checkpoint, typed, *options):
+    return run("fairseq-interactive", data, *PLUGIN, "--path", checkpoint, *options, typed="\n".join(typed) + "\n")
+
+
+def test_preprocess_by_hand_gives_what_prepare_did(data, tmp_path):
+    run(
+        "fairseq-preprocess",
+        *PLUGIN,
+        "--only-source",
+        "--trainpref",
+        data / "train.txt",
+        "--destdir",
+        tmp_path,
+        "--workers",
+        2,
+    )
+    for name in ("dict.txt", "train.bin", "train.idx"):
+        assert (tmp_path / name).read_bytes() == (data / name).read_bytes()
+
+
+def test_generate_answers_every_input_whatever_the_batch_or_search(data, checkpoints):
+    beam = ["--beam", 3, "--nbest", 3]
+    alone, batched, stock = together(
+        generate(data, checkpoints["cpm"], *beam, "--batch-size", 1),
+        generate(data, checkpoints["cpm"], *beam, "--batch-size", 16),
+        generate(data, checkpoints["cpm"], *beam, "--batch-size", 16, "--poem-search", "fairseq", "--print-alignment"),
+    )
+    assert sorted(alone.fields("D")) == list(range(2 * TEST_STANZAS))
+    assert alone.fields("D") == batched.fields("D") == stock.fields("D")
+    assert len(stock.fields("A")) == 2 * TEST_STANZAS
+    for number, lines in alone.fields("D").items():
+        assert len(set(lines)) == 3
+        assert {len(line.split()) for line in lines} == {len(alone.fields("T")[number][0].split())}
+
+
+def test_sampling_follows_the_seed_not_the_batch_and_varies_after_a_prefix(data, checkpoints):
+    sampling = ["--sampling", "--sampling-topp", 0.95, "--beam", 4, "--nbest", 4, "--prefix-size", 2]
+    alone, batched = together(
+        *(generate(data, checkpoints["stanza"], *sampling, "--batch-size", size) for size in (1, 16))
+    )
+    assert alone.fields("D") == batched.fields("D")
+    assert all("<topic>" in source for (source,) in alone.fields("S").values())
+    for number, stanzas in alone.fields("D").items():
+        true = alone.fields("T")[number][0].split()
+        assert len(set(stanzas)) == 4
+        assert {(len(stanza.split()), *stanza.split()[:2]) for stanza in stanzas} == {(len(true), *true[:2])}
+
+
+def test_interactive_takes_typed_lines_and_answers_in_their_metre(data, checkpoints):
+    typed = [HORSE[0], "moon", MOON[0], "nam mkha'i lam du zla ba shar", ""]
+    result = interact(data, checkpoints["spm"], typed, "--buffer-size", 8, "--batch-size", 8)
+    answers = [lines[0] for lines in result.fields("D").values()]
+    assert [[len(line) for line in split_lines(answer)] for answer in answers] == [[9], [], [7], [7], []]
+    assert answers[2] == answers[3] == write_line(split_lines(answers[2])[0])
+    assert "'moon' is neither Tibetan nor Wylie" in result.out
+
+
+def test_interactive_keeps_each_constraint_with_its_input(data, checkpoints):
+    typed = [f"{HORSE[0]}\tཁུ་བྱུག", f"{MOON[0]}\tབུང་བ"]
+    answers = interact(
+        data, checkpoints["spm"], typed, "--constraints", "--buffer-size", 2, "--batch-size", 2, "--beam", 8
+    ).fields("D")
+    assert "ཁུ་བྱུག" in answers[0][0]
+    assert "བུང་བ" in answers[1][0]
+
+
+@pytest.mark.parametrize("modules", [("cpm", "wpm", "spm"), ("stanza",)])
+def test_interactive_answers_a_topic_with_a_stanza(modules, data, checkpoints):
+    path = ":".join(str(checkpoints[module]) for module in modules)
+    answers = interact(data, path, ["ཟླ་བ", "g.yag"], "--metre", 9, "--nbest", 2).fields("D")
+    for topic, stanzas in zip(("ཟླ་བ", "གཡག"), answers.values(), strict=True):
+        assert len(set(stanzas)) == 2
+        assert all(topic in stanza and list(map(len, split_lines(stanza))) == [9] * 4 for stanza in stanzas)
+
+
+def test_validate_agrees_with_the_exported_models_score(data, checkpoints, tibpoem, tmp_path):
+    options = ["--path", checkpoints["stanza"], "--valid-subset", "test", "--log-format", "json", "--num-workers", 0]
+    results = together(*(start("fairseq-validate", data, *PLUGIN, *options, "--batch-size", size) for size in (1, 9)))
+    assert tibpoem("export", checkpoints["stanza"], "-o", tmp_path / "model").status == 0
+    rows = tibpoem("score", data / "test.jsonl", "--model", tmp_path / "model", "--json").rows
+    scores = [value for row in rows for line in row["logprobs"] for value in line]
+    # `score` knows that a syllable comes next, so it is a little surer.
+    ours = -sum(scores) / len(scores) / math.log(2)
+    assert results[0].logged("test_loss") == results[1].logged("test_loss") == [pytest.approx(ours, abs=0.03)]
+    assert ours < 3
+
+
+def test_exported_modules_write_a_poem(checkpoints, tibpoem, tmp_path):
+    assert (
+        tibpoem("export", checkpoints["cpm"], checkpoints["wpm"], checkpoints["spm"], "-o", tmp_path / "model").status
+        == 0
+    )
+    (poem,) = run("python", ROOT / "scripts" / "generate_poem.py", "ཟླ་བ", "--model", tmp_path / "model", "--json").rows
+    assert list(map(len, split_lines("".join(poem["lines"])))) == [7] * 4
+    assert "ཟླ་བ" in poem["lines"][0]
+
+
+def test_bad_checkpoints_get_clear_messages(data, checkpoints, tibpoem, tmp_path):
+    class Trap:
+        def __reduce__(self):
+            return (open, (str(tmp_path / "ran"), "w"))
+
+    (tmp_path / "cut.pt").write_bytes(checkpoints["spm"].read_bytes()[:5000])
+    torch.save({"model": {"weight": torch.zeros(1)}}, tmp_path / "foreign.pt")
+    torch.save(Trap(), tmp_path / "trap.pt")
+    rows = (data / "dict.txt").read_text().splitlines()
+    (tmp_path / "dict.txt").write_text("\n".join([*rows[:-2], rows[-1], rows[-2]]))
+    for arguments, cause in [
+        ([tmp_path / "cut.pt"], "cut short"),
+        ([tmp_path / "foreign.pt"], "not a checkpoint of one of tibpoem's"),
+        ([tmp_path / "trap.pt"], "could run code"),
+        ([checkpoints["spm"], "--data", tmp_path], "another dictionary"),
+        ([checkpoints["spm"]] * 2, "second spm"),
+        ([checkpoints["spm"], checkpoints["stanza"]], "not both"),
+    ]:
+        result = tibpoem("export", *arguments, "-o", tmp_path / "model")
+        assert (result.status, cause in result.err) == (2, True), result.err
+    assert not (tmp_path / "ran").exists()
+    assert not (tmp_path / "model").exists()
+
+
+def test_a_killed_run_resumes_to_the_same_weights(data, tmp_path):
+    options = ["--max-update", 45, "--save-interval-updates", 4, "--style-weights", "song=0.5"]
+    killed, whole = (train(data, tmp_path / name, *options, arch=TINY_STANZA) for name in ("killed", "whole"))
+    while not list((tmp_path / "killed").glob("checkpoint_*_12.pt")) and killed.poll() is None:
+        time.sleep(0.01)
+    killed.kill()
+    killed.communicate()
+    resumed, _ = together(train(data, tmp_path / "killed", *options, arch=TINY_STANZA), whole)
+    assert resumed.logged("num_updates")[0] > 8
+    torch.testing.assert_close(*(weights(tmp_path / name / "checkpoint_last.pt") for name in ("killed", "whole")))
+
+
+def test_two_processes_match_one_and_resume(data, tmp_path):
+    """With SGD and BLEU in validation, whose checkpoints torch's safe loader would refuse."""
+    sgd = ["--optimizer", "sgd", "--lr", 0.5, "--eval-bleu", "--eval-bleu-args", '{"beam": 2}', "--cpu"]
+
+    def ranks(updates):
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            address = f"tcp://127.0.0.1:{probe.getsockname()[1]}"
+        shared = "--distributed-world-size 2 --distributed-no-spawn --distributed-backend gloo --ddp-backend legacy_ddp".split()
+        options = [*sgd, *shared, "--distributed-init-method", address, "--max-update", updates]
+        return [train(data, tmp_path / "two", *options, "--distributed-rank", rank) for rank in (0, 1)]
+
+    one, *_ = together(train(data, tmp_path / "one", *sgd, "--update-freq", 2, "--max-update", 6), *ranks(3))
+    resumed, _ = together(*ranks(6))
+    assert resumed.logged("num_updates")[0] == 4
+    assert 0 <= one.logged("valid_bleu2")[-1] <= 100
+    assert one.logged("valid_bleu2") == resumed.logged("valid_bleu2")
+    import tibpoem_fairseq.plugin  # noqa: F401
+
+    torch.testing.assert_close(
+        *(weights(tmp_path / name / "checkpoint_last.pt") for name in ("one", "two")), atol=1e-5, rtol=0
+    )
+
+
+def hydra(data, folder, name, *overrides):
+    common = [f"task.data={data}", f"hydra.run.dir={folder}", "optimization.max_update=3", "common.log_format=json"]
+    return start(
+        "fairseq-hydra-train", "--config-dir", "examples", "--config-name", name, *common, *overrides, cwd=ROOT
+    )
+
+
+def test_hydra_trains_from_every_example(data, tmp_path):
+    plain_mix = ["task.style_weights=''", "task.late_style_weights=''"]
+    examples = {"paper": [], "textbook": [], "fast": [], "stanza": plain_mix, "gpu": [*plain_mix, "common.fp16=false"]}
+    assert set(examples) == {path.stem for path in (ROOT / "examples").glob("*.yaml")}
+    on_one_cpu = ["++common.cpu=true", "++distributed_training.distributed_world_size=1"]
+    results = together(
+        *(hydra(data, tmp_path / name, name, *overrides, *on_one_cpu) for name, overrides in examples.items())
+    )
+    for name, result in zip(examples, results, strict=True):
+        assert result.logged("valid_num_updates")[-1] == 3
+        assert (tmp_path / name / "checkpoints" / "checkpoint_last.pt").exists()
+
+
+def test_fairseqs_own_lstm_trains_and_decodes_on_the_task(data, tmp_path):
+    sizes = [
+        part
+        for name in ("encoder-embed-dim", "decoder-embed-dim", "decoder-out-embed-dim")
+        for part in (f"--{name}", 16)
+    ]
+    together(train(data, tmp_path, "--criterion", "cross_entropy", "--max-update", 2, arch=["--arch", "lstm", *sizes]))
+    (result,) = together(generate(data, tmp_path / "checkpoint_last.pt"))
+    assert [len(lines[0].split()) for lines in result.fields("D").values()] == [
+        len(lines[0].split()) for lines in result.fields("T").values()
+    ]
+
+
+@needs_cuda
+@pytest.mark.parametrize("gpus", [1, 2])
+@pytest.mark.parametrize("arch", [TINY_LSTM, TINY_STANZA], ids=["bilstm", "stanza"])
+def test_fp16_on_gpus(arch, gpus, data, tmp_path):
+    if torch.cuda.device_count() < gpus:
+        pytest.skip(f"needs {gpus} GPUs")
+    options = [
+        "--fp16",
+        "--fp16-init-scale",
+        4,
+        "--max-update",
+        40,
+        "--distributed-world-size",
+        gpus,
+        "--ddp-backend",
+        "legacy_ddp",
+    ]
+    (trained,) = together(train(data, tmp_path, *options, arch=arch))
+    assert trained.logged("valid_loss")[-1] < 4
+    (result,) = together(generate(data, tmp_path / "checkpoint_last.pt", "--fp16"))
+    assert len(result.fields("D")) >= TEST_STANZAS
+
+
+@pytest.mark.parametrize(
+    "imports",
+    ["import tibpoem_fairseq, fairseq", "import fairseq", "import tibpoem_fairseq.plugin.task, fairseq"],
+)
+def test_the_plugin_registers_in_any_order_of_imports(imports):
+    user_dir = f"fairseq.utils.import_user_module(argparse.Namespace(user_dir={str(ROOT / 'tibpoem_fairseq')!r}))"
+    result = run(
+        "python",
+        "-c",
+        f"import argparse; {imports}; {user_dir}; print(fairseq.tasks.get_task('tibetan_poem').__name__)",
+    )
+    assert result.out.split()[-1] == "TibetanPoemTask"

@@ -1,0 +1,140 @@
+import itertools
+
+import pytest
+import torch
+
+from tibpoem_fairseq.corpus.rows import line_source, stanza_source
+from tibpoem_fairseq.corpus.vocabulary import ANY_STYLE_ID, EOS_ID, PAD_ID, RESERVED
+from tibpoem_fairseq.errors import InputError
+from tibpoem_fairseq.networks.attention import LuongAttention
+from tibpoem_fairseq.networks.batch import padded
+from tibpoem_fairseq.networks.bilstm import BiLSTMConfig, BiLSTMLuong
+from tibpoem_fairseq.networks.storage import load_network, save_network
+from tibpoem_fairseq.networks.transformer import StanzaConfig, StanzaTransformer
+
+FIRST, SIZE = len(RESERVED), len(RESERVED) + 12
+
+
+def bilstm(**options):
+    torch.manual_seed(0)
+    sizes = {"embed_dim": 24, "encoder_hidden": 24, "decoder_hidden": 32, "dropout": 0.0}
+    return BiLSTMLuong(BiLSTMConfig(**sizes | options), SIZE)
+
+
+def transformer():
+    torch.manual_seed(0)
+    network = StanzaTransformer(StanzaConfig(32, 2, 2, 64, 4096, 8, FIRST + 4), SIZE)
+    for parameter in network.parameters():  # many start at zero, which would hide a leak
+        parameter.data += 0.1 * torch.randn_like(parameter)
+    return network
+
+
+VARIANTS = [
+    *({"cell": cell, "input_feeding": feeding} for cell in ("lstm", "gru", "rnn") for feeding in ("on", "off")),
+    *(
+        {"attention": kind, "attention_score": score}
+        for kind, score in itertools.product(("local", "global"), ("dot", "general", "concat"))
+    ),
+    {"attention": "none", "encoder_directions": 1, "encoder_hidden": 32, "cell": "rnn"},
+    {"tied_output": "on", "countdown": "on", "common_syllables": FIRST + 4},
+    None,
+]
+
+
+def example(options):
+    network = (transformer() if options is None else bilstm(**options)).eval()
+    topics = [[FIRST + 1], list(range(FIRST, FIRST + 11))]
+    sources = [
+        stanza_source(7, ANY_STYLE_ID, [topic]) if options is None else line_source(7, [topic]) for topic in topics
+    ]
+    previous = torch.randint(FIRST, SIZE, (2, 28 if options is None else 7))
+    previous[:, 0] = EOS_ID
+    return network, sources, previous
+
+
+@pytest.mark.parametrize("options", VARIANTS, ids=str)
+def test_padding_and_batch_mates_change_nothing(options):
+    network, sources, previous = example(options)
+    torch.testing.assert_close(
+        network(padded(sources), previous)[:1], network(padded(sources[:1]), previous[:1]), atol=1e-5, rtol=0
+    )
+
+
+@pytest.mark.parametrize("options", VARIANTS, ids=str)
+def test_step_by_step_equals_all_at_once(options):
+    """Which also shows that no position sees a later one."""
+    network, sources, previous = example(options)
+    ahead = torch.where(torch.rand(previous.shape) < 0.2, previous.roll(-1, 1), PAD_ID)
+    state, steps = network.start(padded(sources), ahead), []
+    for done in range(previous.shape[1]):
+        hidden, state = network.advance(state, previous[:, : done + 1], done)
+        steps.append(hidden)
+    torch.testing.assert_close(torch.cat(steps, 1), network(padded(sources), previous, ahead), atol=1e-5, rtol=0)
+
+
+def test_the_two_level_softmax_is_a_distribution_and_gives_the_loss():
+    output, hidden, target = transformer().output, torch.randn(SIZE, 32), torch.arange(SIZE)
+    log_probs = output.log_probs(hidden)
+    torch.testing.assert_close(log_probs.exp().sum(1), torch.ones(SIZE))
+    torch.testing.assert_close(output.total_loss(hidden, target), -log_probs.diag().sum())
+
+
+def test_a_fixed_beat_is_seen_before_its_place_only():
+    network, sources, previous = example(None)
+    ahead = torch.full_like(previous, PAD_ID)
+    without = network._inputs(network.start(padded(sources), ahead), previous, torch.arange(28))
+    ahead[:, 10] = FIRST
+    differs = (network._inputs(network.start(padded(sources), ahead), previous, torch.arange(28)) != without).any(2)
+    assert differs[0].tolist() == [True] * 10 + [False] * 18
+
+
+def test_local_attention_stays_in_its_window():
+    weights = LuongAttention(8, 8, "dot", window=2)(
+        torch.randn(3, 5, 8), torch.randn(3, 20, 8), torch.zeros(3, 20, dtype=torch.bool)
+    )
+    assert set((weights > 0).sum(2).flatten().tolist()) <= {4, 5}
+
+
+@pytest.mark.parametrize(("feeding", "calls"), [("off", 1), ("on", 7)])
+def test_without_input_feeding_the_kernel_gets_the_whole_line(feeding, calls):
+    network, sources, previous = example({"input_feeding": feeding})
+    seen = []
+    network.decoder.register_forward_hook(lambda *_: seen.append(1))
+    network(padded(sources), previous)
+    assert len(seen) == calls
+
+
+@pytest.mark.parametrize("cell", ["lstm", "gru", "rnn"])
+def test_each_cell_learns_to_reverse_a_line(cell):
+    network = bilstm(
+        cell=cell, encoder_layers=1, decoder_layers=1, attention="global", input_feeding="off", countdown="on"
+    )
+    optimiser = torch.optim.Adam(network.parameters(), 0.01)
+
+    def predictions():
+        lines = torch.randint(FIRST, SIZE, (64, 5))
+        previous = torch.cat([torch.full((64, 1), EOS_ID), lines.flip(1)[:, :-1]], 1)
+        hidden = network(padded([line_source(5, [line]) for line in lines.tolist()]), previous)
+        return network.output.log_probs(hidden).flatten(0, 1), lines.flip(1).flatten()
+
+    for _ in range(300):
+        optimiser.zero_grad()
+        torch.nn.functional.nll_loss(*predictions()).backward()
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 1)
+        optimiser.step()
+    log_probs, target = predictions()
+    assert (log_probs.argmax(1) == target).float().mean() > 0.9
+
+
+@pytest.mark.parametrize(("int8", "tolerance"), [(False, 0), (True, 0.05)])
+def test_a_saved_network_is_the_same(int8, tolerance, tmp_path):
+    network, sources, previous = example(None)
+    loaded = load_network(save_network(network, tmp_path / "weights", int8), tmp_path / "weights", SIZE)
+    torch.testing.assert_close(
+        loaded(padded(sources), previous), network(padded(sources), previous), atol=tolerance, rtol=0
+    )
+
+
+def test_a_wrong_option_is_named():
+    with pytest.raises(InputError, match="attention_score must be one of dot, general, concat"):
+        bilstm(attention_score="cosine")

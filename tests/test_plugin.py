@@ -1,0 +1,89 @@
+"""The plugin's parts, without fairseq's commands."""
+
+import numpy as np
+import pytest
+import torch
+from fairseq.data import data_utils
+
+from tibpoem_fairseq.corpus.stanza import read_stanzas
+from tibpoem_fairseq.corpus.vocabulary import PAD_ID, Vocabulary
+from tibpoem_fairseq.errors import InputError
+from tibpoem_fairseq.plugin.mix import Mix, parse_weights
+from tibpoem_fairseq.plugin.muon import orthogonalise
+from tibpoem_fairseq.plugin.store import StanzaStore
+from tibpoem_fairseq.plugin.views import Hints, LineView, StanzaView
+
+
+@pytest.fixture
+def store(data):
+    return StanzaStore(data / "train")
+
+
+@pytest.fixture
+def vocabulary(data):
+    return Vocabulary.load(data / "dict.txt")
+
+
+@pytest.mark.parametrize("rows", range(20))
+def test_batching_drops_no_row(rows):
+    batches = data_utils.batch_by_size(np.arange(rows), lambda _: 1, max_sentences=16, required_batch_size_multiple=8)
+    assert [index for batch in batches for index in batch] == list(range(rows))
+
+
+def test_the_three_modules_are_views_of_one_stanza(data, store, vocabulary):
+    first, second, third, fourth = (" ".join(line) for line in next(read_stanzas(data / "train.jsonl")).lines)
+    metre = f"<{len(first.split())}>"
+
+    def pairs(module):
+        view = LineView(store, np.array([0]), module, shuffle=False)
+        return [
+            tuple(" ".join(vocabulary.decode(ids)) for ids in (view[at].source, view[at].target[:-1]))
+            for at in range(len(view))
+        ]
+
+    assert pairs("spm") == [
+        (f"{metre} {one} <line>", other) for one, other in ((first, second), (second, third), (third, fourth))
+    ]
+    assert pairs("cpm") == [
+        (f"{metre} {first} <line> {second} <line>", third),
+        (f"{metre} {second} <line> {third} <line>", fourth),
+    ]
+    ((source, target),) = pairs("wpm")
+    assert target == first
+    assert " ".join(source.split()[1:-1]) in first
+    assert len(source.split()) > 2
+
+
+def test_hints_are_true_of_their_stanza(store):
+    rows = np.arange(len(store))
+    view = StanzaView(store, rows, Hints(1, 1, 1, 1), seed=1, shuffle=True)
+    assert view.with_previous.any()
+    for row in rows:
+        example = view[row]
+        assert example.target == (store.beats(row - 1) if store.follows[row] else []) + store.beats(row)
+        assert set(example.ahead) != {PAD_ID}
+        assert all(fixed in (PAD_ID, true) for fixed, true in zip(example.ahead, example.target, strict=True))
+    blind = StanzaView(store, rows, Hints(0, 0, 0, 0), seed=1, shuffle=False)[5]
+    assert (len(blind.source), set(blind.ahead)) == (2, {PAD_ID})
+
+
+def test_styles_are_seen_as_often_as_their_weights(store, vocabulary):
+    mix = Mix(
+        parse_weights("song=2", vocabulary), parse_weights("saying=0", vocabulary), late_epoch=5, epoch_share=0.25
+    )
+    seen = np.bincount(np.concatenate([mix.draw(store, epoch, seed=1) for epoch in range(1, 9)]))
+    is_song = store.styles == vocabulary.ids["<style:song>"]
+    assert (set(seen[is_song]), set(seen[~is_song])) == ({3}, {1})
+
+
+def test_a_weight_for_no_style_is_refused(vocabulary):
+    with pytest.raises(InputError, match="no style 'sonnet'"):
+        parse_weights("sonnet=2", vocabulary)
+
+
+def test_muon_evens_out_singular_values():
+    values = torch.linalg.svdvals(
+        orthogonalise(torch.randn(2, 16, 48, generator=torch.manual_seed(0)) * torch.arange(1, 49))
+    )
+    assert values.min() > 0.6
+    assert values.max() < 1.3

@@ -1,0 +1,104 @@
+"""Teach a model the manner of your own books, and leave a folder for --model."""
+
+import tempfile
+from argparse import ArgumentParser, Namespace
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..errors import InputError
+from .common import add_json_option, add_model_option, binarise, print_json, run_fairseq
+from .extract import extract
+
+if TYPE_CHECKING:
+    from ..composing.model import Model
+
+_FEWEST_STANZAS = 20
+_HELD_OUT_SHARE = 0.1
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "paths", type=Path, nargs="+", metavar="PATH", help="books, folders or archives, as for extract"
+    )
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="DIR")
+    add_model_option(parser)
+    parser.add_argument(
+        "--max-epochs", type=int, default=12, metavar="N", help="it stops sooner when it starts to overfit"
+    )
+    parser.add_argument("--seed", type=int, default=1, metavar="N")
+    add_json_option(parser)
+
+
+def _train(base: "Model", args: Namespace, data: Path, checkpoints: Path) -> None:
+    from ..composing.model import model_folder
+
+    config = asdict(base.networks["stanza"].config) | {"dropout": 0.1}
+    sizes = [part for name, value in config.items() for part in (f"--{name.replace('_', '-')}", value)]
+    run_fairseq(
+        "train", data, "--poem-module", "stanza", "--arch", "stanza_transformer", *sizes,
+        "--start-from", model_folder(args.model).resolve(), "--style-share", 0,
+        "--criterion", "syllable_cross_entropy", "--optimizer", "adam", "--lr", 1e-4, "--clip-norm", 1,
+        "--max-tokens", 1024, "--required-batch-size-multiple", 1, "--num-workers", 0, "--seed", args.seed,
+        "--max-epoch", args.max_epochs, "--patience", 1, "--distributed-world-size", 1,
+        "--save-dir", checkpoints, "--no-epoch-checkpoints", "--no-last-checkpoints", "--no-save-optimizer-state",
+        "--log-format", "simple", "--log-interval", 20,
+    )  # fmt: skip
+
+
+def run(args: Namespace) -> int:
+    from collections import Counter
+
+    from ..atomic import new_folder
+    from ..composing.model import Model, model_folder
+    from ..corpus.fingerprint import Fingerprint, hash_lines
+    from ..corpus.prepare import Options, load_regular, make_splits, write_text_files
+    from ..corpus.stanza import read_stanzas
+    from ..evaluation.perplexity import paired_perplexities
+
+    base = Model.load(args.model)
+    if base.is_chain:
+        raise InputError("only a whole-stanza model, such as the default, can be fine-tuned this way")
+    if args.max_epochs < 1 or args.seed < 0:
+        raise InputError("--max-epochs must be at least 1, and --seed at least 0")
+    with (
+        new_folder(args.output, [*args.paths, model_folder(args.model)]) as folder,
+        tempfile.TemporaryDirectory() as scratch,
+    ):
+        data, stanza_file = Path(scratch), Path(scratch, "stanzas.jsonl")
+        failures = extract(args.paths, stanza_file)
+        lines = [line for stanza in read_stanzas(stanza_file) for line in stanza.lines]
+        if len(lines) < 4 * _FEWEST_STANZAS:
+            raise InputError(f"{len(lines) // 4} stanzas were found; fine-tuning needs at least {_FEWEST_STANZAS}")
+        splits = make_splits(load_regular(stanza_file), {}, args.seed, ("valid",), _HELD_OUT_SHARE)
+        write_text_files(splits, data, Options([], vectors=False, seed=args.seed), (base.vocabulary, base.lexicon))
+        binarise(data, list(splits), workers=1)
+        _train(base, args, data, data / "checkpoints")
+
+        from ..plugin.export import model_from_checkpoints
+
+        uses = Counter(syllable for line in lines for syllable in line)
+        metres = Counter(stanza.metre for stanza in splits["train"])
+        tuned = replace(
+            model_from_checkpoints([data / "checkpoints" / "checkpoint_best.pt"])[0],
+            metres=sorted({*base.metres, *(metre for metre, count in metres.items() if count >= _FEWEST_STANZAS)}),
+            own_lines=[*base.own_lines, Fingerprint.of([hash_lines(lines)])],
+            own_syllables=sorted({*base.own_syllables, *(syllable for syllable, count in uses.items() if count > 1)}),
+        )
+        before, after = paired_perplexities([base, tuned], splits["valid"])
+        tuned.save(folder)
+    counts = {
+        "stanzas": len(splits["train"]),
+        "held_out": len(splits["valid"]),
+        "new_syllables": len(tuned.vocabulary) - len(base.vocabulary),
+    }
+    if args.json:
+        print_json(counts | {"perplexity_before": before, "perplexity_after": after})
+    else:
+        print(
+            "Trained on {stanzas} stanzas, with {new_syllables} new syllables, and held out {held_out}.".format(
+                **counts
+            )
+        )
+        print(f"Held-out perplexity: {before:.1f} before, {after:.1f} after.")
+    return int(failures > 0)

@@ -1,0 +1,90 @@
+"""Write a poem."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..errors import InputError
+from .common import add_json_option, add_model_option, print_json
+
+if TYPE_CHECKING:
+    from ..composing.poet import Poem, Poet
+    from ..composing.request import Request
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("topics", nargs="*", metavar="TOPIC", help="up to four words, in Tibetan or Wylie")
+    parser.add_argument("--metre", "--meter", type=int, metavar="N", help="syllables a line (7, or the template's)")
+    parser.add_argument("-n", type=int, default=1, metavar="N", help="how many different poems")
+    parser.add_argument("--seed", type=int, metavar="N", help="the same seed gives the same poem")
+    add_model_option(parser)
+    parser.add_argument("--style", metavar="NAME", help="song, saying, poetic, praise, prayer, scripture, …, or any")
+    parser.add_argument("--topics-file", type=Path, metavar="FILE", help="a row of topics for each poem")
+    template = parser.add_mutually_exclusive_group()
+    template.add_argument(
+        "--template", metavar="TEXT", help="a row a line: _ is an open syllable, * the rest of the line"
+    )
+    template.add_argument("--template-file", type=Path, metavar="FILE", help="the same, from a file")
+    parser.add_argument("--acrostic", metavar="TEXT", help="the syllables or letters that start the lines, or ka-bshad")
+    parser.add_argument("--weave", metavar="NAME", help="a name to work through the poem")
+    parser.add_argument("--stanzas", type=int, metavar="N", help="how many stanzas")
+    parser.add_argument("--wylie", action="store_true", help="add each line in Wylie")
+    parser.add_argument("--pronunciation", action="store_true", help="add each line's pronunciation")
+    add_json_option(parser)
+
+
+def _requests(args: Namespace, poet: "Poet") -> Iterator["Request"]:
+    from dataclasses import replace
+
+    from ..composing.request import Request
+
+    request = Request(
+        args.topics, args.metre, args.style, args.template, args.acrostic, args.weave, args.stanzas, args.seed
+    )
+    if not (args.topics_file or args.template_file):
+        yield request
+        return
+
+    from ..corpus.documents import read_document
+    from ..corpus.limits import TOPICS_BYTES
+
+    if args.template_file:
+        request = replace(request, template=read_document(args.template_file, TOPICS_BYTES))
+    if not args.topics_file:
+        yield request
+        return
+    poet.read(request)
+    rows = enumerate(read_document(args.topics_file, TOPICS_BYTES).splitlines(), 1)
+    for at, (number, row) in enumerate((number, row) for number, row in rows if any(map(str.isalpha, row))):
+        own = replace(request, topics=[*args.topics, row], seed=None if args.seed is None else args.seed + at * args.n)
+        try:
+            poet.read(own)
+        except InputError as error:
+            raise InputError(f"{args.topics_file}, row {number}: {error}") from None
+        yield own
+
+
+def _show(poem: "Poem", args: Namespace) -> None:
+    readings = {name: getattr(poem, name) for name in ("wylie", "pronunciation") if getattr(args, name)}
+    if args.json:
+        print_json(poem.to_dict() | readings)
+        return
+    for number, rows in enumerate(zip(poem.lines, *readings.values(), strict=True)):
+        print("\n" * (number > 0 and number % 4 == 0) + "\n".join(rows))
+
+
+def run(args: Namespace) -> None:
+    from ..composing.poet import Poet
+
+    poet = Poet(args.model)
+    requests = list(_requests(args, poet))  # every row is checked before any is written
+    if not requests:
+        raise InputError(f"{args.topics_file} has no topics")
+    for number, poem in enumerate(poem for poems in poet.write_all(requests, args.n) for poem in poems):
+        if number and not args.json:
+            print("\n" * (len(poem.lines) > 4))
+        _show(poem, args)
+        if args.seed is None and not args.json and sys.stderr.isatty():
+            print(f"(--seed {poem.seed})", file=sys.stderr)

@@ -1,0 +1,1 @@
+"""Writing and scoring verse with a trained model."""

@@ -1,0 +1,170 @@
+"""Writing a batch of poems in one metre, stanza by stanza."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import torch
+
+from ..corpus.fingerprint import Fingerprint, hash_lines
+from ..corpus.rows import MOST_TOPICS, stanza_source
+from ..corpus.vocabulary import PAD_ID, style_symbol
+from ..networks.batch import padded
+from ..prosody.forms import OPEN
+from ..prosody.metre import LINES_IN_STANZA, from_beats
+from ..script.lines import Line
+from ..script.syllable import LETTERS
+from .choosers import RankedSampling
+from .decoders import ChainDecoder, Decoder, Ids, NetworkDecoder
+from .layout import Layout, add_imagery
+from .model import Model
+from .ranking import Ranking
+from .request import Brief
+from .rules import Agreement, AnySyllable, AtPlaces, ClosedSentence, NoLoop, Original, Rhythm, SoundSyllables
+from .scoring import score_beats
+from .search import Draft, Mask, Rule, Scores, search
+from .syllabary import Syllabary
+
+
+@dataclass(frozen=True)
+class Settings:
+    candidates: int = 12
+    temperature: float = 0.9
+    top_k: int = 48
+    imagery: int = 1  # words that go with the topic, put into other lines
+    rules: bool = True  # off only to measure what the model has learnt by itself
+
+
+@dataclass
+class Job:
+    brief: Brief
+    layout: Layout
+    seed: int
+    attempt: int
+    chance: random.Random
+    blocked_by: set[str] = field(default_factory=set)  # not empty once the search has failed
+
+
+class Composer:
+    def __init__(
+        self, model: Model, syllabary: Syllabary, fingerprints: Sequence[Fingerprint], settings: Settings, metre: int
+    ) -> None:
+        self.model, self.syllabary, self.fingerprints, self.settings = model, syllabary, fingerprints, settings
+        self.metre, self.size = metre, LINES_IN_STANZA * metre
+
+    def _related(self, job: Job) -> list[Line]:
+        """Words that go with the job's topics, closest first, where the model could have written them itself."""
+        lists = [self.model.lexicon.related_to(topic) for topic in job.brief.topics]
+        words = (words[rank] for rank in range(max(map(len, lists), default=0)) for words in lists if rank < len(words))
+        ids, sound = self.model.vocabulary.ids, self.syllabary.traits["sound"]
+        return [word for word in words if all(syllable in ids and sound[ids[syllable]] for syllable in word)]
+
+    def _imagery(self, job: Job, stanza: int) -> list[Line]:
+        if self.model.is_chain or job.attempt > 1 or job.brief.template:
+            return []
+        so_far = set(zip(job.layout.slots, job.layout.slots[1:], strict=False))
+        fresh = [word for word in self._related(job) if word not in so_far][:10]
+        # Later stanzas hold no topic of their own, and need one more word to stay with it.
+        wanted = self.settings.imagery + (stanza >= len(job.brief.topics))
+        words = job.chance.sample(fresh, min(wanted, len(fresh), MOST_TOPICS - len(job.brief.topics)))
+        add_imagery(job.layout, stanza, words, job.chance)
+        return words
+
+    def _affinity(self, jobs: Sequence[Job]) -> Scores:
+        affinity = np.zeros((len(jobs), len(self.syllabary.symbols)), np.float32)
+        for row, job in zip(affinity, jobs, strict=True):
+            for rank, word in reversed(list(enumerate(self._related(job)))):
+                row[self.syllabary.encode(word)] = 1 - 0.5 * min(rank / 16, 1)
+        return affinity * ~self.syllabary.traits["leaning"]  # type: ignore[no-any-return]
+
+    def _decoder(self, jobs: Sequence[Job], beats: Ids, first: int, imagery: list[list[Line]]) -> Decoder:
+        encode = self.syllabary.encode
+        if self.model.is_chain:
+            topics = [self._opening_topic(job, first) for job in jobs]
+            return ChainDecoder(self.model, self.metre, list(map(encode, topics)))
+        sources = [
+            stanza_source(
+                self.metre, self.syllabary.ids[style_symbol(job.brief.style)], map(encode, job.brief.topics + words)
+            )
+            for job, words in zip(jobs, imagery, strict=True)
+        ]
+        ahead = beats.copy()
+        ahead[:, :first] = PAD_ID
+        return NetworkDecoder(self.model.networks["stanza"], padded(sources), ahead)
+
+    def _opening_topic(self, job: Job, first: int) -> Line:
+        in_first_line = [word for end, word in job.layout.words.items() if first < end <= first + self.metre]
+        return (*in_first_line, *job.brief.topics, ())[0]
+
+    def _letters(self, job: Job, offset: int) -> dict[int, Mask]:
+        roots = self.syllabary.traits["root"]
+        return {place - offset: roots != LETTERS.index(letter) for place, letter in job.layout.letters.items()}
+
+    def _word_ends(self, job: Job, offset: int) -> dict[int, Mask]:
+        ends = ((end, word) for end, word in job.layout.words.items() if end % self.metre)
+        return {end - offset: self.syllabary.mask(self.model.lexicon.continuations(word)) for end, word in ends}
+
+    def _rules(self, jobs: Sequence[Job], offset: int) -> list[Rule]:
+        syllabary = self.syllabary
+        letters = AtPlaces([self._letters(job, offset) for job in jobs], "the acrostic's letter")
+        if not self.settings.rules:
+            return [letters, AnySyllable(syllabary)]
+        taken = np.zeros((len(jobs), max(job.layout.lines + len(job.brief.avoided) for job in jobs)), np.uint64)
+        for row, job in zip(taken, jobs, strict=True):
+            lines = [
+                from_beats(line) for number in range(job.layout.lines) if OPEN not in (line := job.layout.line(number))
+            ]
+            lines += job.brief.avoided
+            row[: len(lines)] = hash_lines(lines)
+        return [
+            letters,
+            SoundSyllables(syllabary),
+            Agreement(syllabary),
+            Rhythm(syllabary),
+            ClosedSentence(syllabary),
+            NoLoop(),
+            Original(syllabary, self.fingerprints, taken),
+            AtPlaces([self._word_ends(job, offset) for job in jobs], "keeping the topic a whole word"),
+        ]
+
+    def _final_scores(self, jobs: Sequence[Job], draft: Draft, ranking: Ranking) -> Scores:
+        scores = ranking(draft)
+        # A model that is told the fixed beats beforehand is never surprised by them. So where the
+        # user's text comes after a gap, ask one that was not told how well the gap leads into it.
+        rows = np.flatnonzero(np.array([bool(job.brief.template) for job in jobs])[draft.jobs] & np.isfinite(scores))
+        if len(rows) and not self.model.is_chain:
+            scores[rows] = score_beats(self.model, self.metre, draft.beats[rows]).sum(1) + ranking.merits(draft)[rows]
+        return scores
+
+    def _write_stanza(self, jobs: Sequence[Job], stanza: int) -> None:
+        first = self.size if stanza else 0  # the stanza before comes along as context
+        offset = stanza * self.size - first
+        imagery = [self._imagery(job, stanza) for job in jobs]
+        slots = (job.layout.slots[offset : offset + first + self.size] for job in jobs)
+        beats = np.array([[PAD_ID if slot == OPEN else self.syllabary.ids[slot] for slot in row] for row in slots])
+        ranking = Ranking(self.syllabary, self._affinity(jobs))
+        width = self.settings.candidates
+        seeds = [(job.seed, job.attempt, stanza) for job in jobs]
+        chooser = RankedSampling(seeds, width, self.settings.temperature, self.settings.top_k, ranking)
+        draft = search(
+            self._decoder(jobs, beats, first, imagery),
+            Draft.of(self.metre, beats, first),
+            self._rules(jobs, offset),
+            chooser,
+        )
+        for number, (job, scores) in enumerate(
+            zip(jobs, self._final_scores(jobs, draft, ranking).reshape(-1, width), strict=True)
+        ):
+            if np.isinf(scores.max()):
+                job.blocked_by = draft.blocked_by.get(number, {"the rules"})
+                continue
+            best = draft.beats[number * width + scores.argmax()]
+            job.layout.slots[offset : offset + len(best)] = [self.syllabary.symbols[beat] for beat in best]
+
+    @torch.inference_mode()
+    def write(self, jobs: Sequence[Job]) -> None:
+        """Fill each job's layout, or set its `blocked_by`."""
+        for stanza in range(max(job.brief.stanzas for job in jobs)):
+            if active := [job for job in jobs if stanza < job.brief.stanzas and not job.blocked_by]:
+                self._write_stanza(active, stanza)

@@ -1,0 +1,78 @@
+"""Networks as the search sees them: rows of beats in, the next beat's log probabilities out."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from ..corpus.rows import CONTEXT_LINES, line_source
+from ..corpus.vocabulary import EOS_ID, UNK_ID
+from ..networks.base import Network, select_rows
+from ..networks.batch import padded
+from .model import Model
+
+Ids = NDArray[np.int64]
+
+
+class Decoder(Protocol):
+    def log_probs(self, beats: Ids) -> Tensor:
+        """(B, V) for the beat after `beats` (B, T). Each call sees more beats than the last."""
+
+    def select(self, rows: Ids) -> None:
+        """Go on with these rows, in this order."""
+
+
+def for_network(network: Network, ids: Ids | Tensor) -> Tensor:
+    """On its device, with the user's own syllables, which have ids past its vocabulary, as unknown."""
+    tensor = torch.as_tensor(ids, device=network.embedding.weight.device)
+    return tensor.masked_fill(tensor >= network.embedding.num_embeddings, UNK_ID)
+
+
+def after_start(beats: Ids) -> Ids:
+    return np.concatenate([np.full((len(beats), 1), EOS_ID), beats], 1)
+
+
+class NetworkDecoder:
+    def __init__(self, network: Network, source: Tensor, ahead: Ids | None = None) -> None:
+        self.network = network
+        self.state = network.start(for_network(network, source), None if ahead is None else for_network(network, ahead))
+        self.done = 0
+
+    def log_probs(self, beats: Ids) -> Tensor:
+        previous = for_network(self.network, after_start(beats))
+        hidden, self.state = self.network.advance(self.state, previous, self.done)
+        self.done = previous.shape[1]
+        return self.network.output.log_probs(hidden[:, -1])
+
+    def select(self, rows: Ids) -> None:
+        self.state = select_rows(self.state, torch.as_tensor(rows, device=self.state["metre"].device))
+
+
+class ChainDecoder:
+    """GTPM: WPM writes line 1 from the topic, SPM line 2 from line 1, and CPM each later line from two."""
+
+    def __init__(self, model: Model, metre: int, topics: Sequence[Sequence[int]]) -> None:
+        self.model, self.metre, self.topics = model, metre, list(topics)
+        self.line = -1
+
+    def _start_line(self, line: int, beats: Ids) -> None:
+        module = self.model.module_for(line)
+        assert module is not None
+        if context := CONTEXT_LINES[module]:
+            rows = beats[:, (line - context) * self.metre : line * self.metre].reshape(len(beats), context, -1).tolist()
+        else:
+            rows = [[topic] if topic else [] for topic in self.topics]
+        source = padded([line_source(self.metre, row) for row in rows])
+        self.line, self.decoder = line, NetworkDecoder(self.model.networks[module], source)
+
+    def log_probs(self, beats: Ids) -> Tensor:
+        line = beats.shape[1] // self.metre
+        if line != self.line:
+            self._start_line(line, beats)
+        return self.decoder.log_probs(beats[:, line * self.metre :])
+
+    def select(self, rows: Ids) -> None:
+        self.decoder.select(rows)

@@ -1,0 +1,184 @@
+"""Settling, before any search, where everything that the user gave will stand."""
+
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import count
+
+from ..corpus.lexicon import Lexicon
+from ..errors import InputError
+from ..prosody.edges import may_close_sentence
+from ..prosody.feet import WORD_ENDINGS, feet, foot_starts
+from ..prosody.forms import OPEN
+from ..prosody.metre import BEAT, LINES_IN_STANZA, to_beats
+from ..prosody.particles import correction
+from ..script.lines import Line, write_word
+from ..script.syllable import bare_root
+from .request import Brief
+
+_MOST_TRIES = 3000
+_LINE_COST = (0.0, 0.3, 0.3, 0.6)  # a topic tends to come early
+
+
+@dataclass
+class Layout:
+    metre: int
+    slots: list[str]  # every beat of the poem, or OPEN
+    letters: dict[int, str] = field(default_factory=dict)  # places that must start with a letter
+    words: dict[int, Line] = field(default_factory=dict)  # topics, by the place after them
+    marked: set[int] = field(default_factory=set)  # the woven name's places
+
+    @property
+    def lines(self) -> int:
+        return len(self.slots) // self.metre
+
+    def line(self, number: int) -> list[str]:
+        return self.slots[number * self.metre : (number + 1) * self.metre]
+
+    def fits(self, beats: Sequence[str], place: int) -> bool:
+        end = place + len(beats)
+        there = self.slots[place:end]
+        if place % self.metre + len(beats) > self.metre or any(
+            slot not in (OPEN, beat) for slot, beat in zip(there, beats, strict=True)
+        ):
+            return False
+        if place in self.letters and bare_root(beats[0]) != self.letters[place]:
+            return False
+        if OPEN not in there:
+            return True
+        before = self.slots[place - 1] if place % self.metre else OPEN
+        after = self.slots[end] if end % self.metre else OPEN
+        return not (
+            (before != OPEN and correction(before, beats[0], None))
+            or (after != OPEN and correction(beats[-1], after, None))
+            or after in (BEAT, *WORD_ENDINGS)
+        )
+
+    def cost(self, beats: Sequence[str], place: int) -> float:
+        """How unnatural the place is for a word."""
+        line, in_line = divmod(place, self.metre)
+        end = place + len(beats)
+        if OPEN not in self.slots[place:end]:
+            return -10.0  # it is there already
+        starts = foot_starts(self.metre)
+        opens_foot = in_line in starts and feet(self.metre)[starts.index(in_line)] >= min(len(beats), 2)
+        is_crowded = sum(slot != OPEN for slot in self.line(line)) > 1
+        ends_stanza = end % (LINES_IN_STANZA * self.metre) == 0
+        touches = (in_line and self.slots[place - 1] != OPEN) or (end % self.metre and self.slots[end] != OPEN)
+        leaves_open = ends_stanza and not may_close_sentence(beats[-1])
+        return 4.0 * (not opens_foot) + 2.0 * is_crowded + 2.0 * bool(touches) + 6.0 * ends_stanza + 6.0 * leaves_open
+
+
+@dataclass
+class _Word:
+    syllables: Line
+    lines: Sequence[float]  # the cost of each line of the poem
+    in_name: bool = False
+
+
+def _given(brief: Brief) -> Layout:
+    metre = brief.metre
+    layout = Layout(metre, [OPEN] * (brief.stanzas * LINES_IN_STANZA * metre))
+    for line, row in enumerate(brief.template):
+        try:
+            layout.slots[line * metre : (line + 1) * metre] = row.slots(metre)
+        except InputError as error:
+            raise InputError(f"line {line + 1} of the template {error}") from None
+    for line, start in enumerate(brief.acrostic):
+        place = line * metre
+        there, beats = layout.slots[place], to_beats([start])
+        if brief.acrostic_is_letters:
+            agrees = there == OPEN or there.startswith(start)
+            layout.letters[place] = start
+        elif agrees := there == start or all(slot == OPEN for slot in layout.slots[place : place + len(beats)]):
+            layout.slots[place : place + len(beats)] = (
+                beats if there == OPEN else layout.slots[place : place + len(beats)]
+            )
+        if not agrees:
+            raise InputError(
+                f"the acrostic wants line {line + 1} to start with {start}, but the template starts it with {there}"
+            )
+    return layout
+
+
+def _places(layout: Layout, word: _Word, earliest: int, chance: random.Random) -> Iterator[tuple[int, list[str]]]:
+    likeliest = to_beats(word.syllables)
+    options = []
+    for beats in [likeliest] if len(likeliest) == len(word.syllables) else [likeliest, list(word.syllables)]:
+        for place in range(earliest, len(layout.slots) - len(beats) + 1):
+            # A loan is squeezed into one beat only where the user's own line has it so.
+            is_allowed = beats is likeliest or layout.slots[place : place + len(beats)] == beats
+            if is_allowed and layout.fits(beats, place):
+                options.append(
+                    (layout.cost(beats, place) + word.lines[place // layout.metre] + chance.random(), place, beats)
+                )
+    return ((place, beats) for _, place, beats in sorted(options))
+
+
+def _place(
+    layout: Layout, words: Sequence[_Word], chance: random.Random, tries: Iterator[int], name_from: int = 0
+) -> bool:
+    """Put each word at its best place, going back on earlier words where a later one has none."""
+    if not words:
+        return True
+    word = words[0]
+    for place, beats in _places(layout, word, name_from if word.in_name else 0, chance):
+        if next(tries) * layout.lines > _MOST_TRIES * LINES_IN_STANZA:
+            break
+        end = place + len(beats)
+        before, layout.slots[place:end] = layout.slots[place:end], beats
+        if _place(layout, words[1:], chance, tries, end if word.in_name else name_from):
+            if word.in_name:
+                layout.marked.update(range(place, end))
+            else:
+                layout.words[end] = word.syllables
+            return True
+        layout.slots[place:end] = before
+    return False
+
+
+def _name_words(brief: Brief, lexicon: Lexicon, lines: int) -> list[_Word]:
+    """The name's words, spread over the first stanza as evenly as may be."""
+    words = lexicon.split(brief.name)
+    span = max(LINES_IN_STANZA, min(lines, len(words) // 2))
+    return [
+        _Word(word, [3.0 * abs(line - at * span // len(words)) for line in range(lines)], in_name=True)
+        for at, word in enumerate(words)
+    ]
+
+
+def lay_out(brief: Brief, lexicon: Lexicon, chance: random.Random, topic_first: bool) -> Layout:
+    """`topic_first` keeps the first topic in line 1, which is all that WPM knows it for."""
+    layout = _given(brief)
+    words = _name_words(brief, lexicon, layout.lines)
+    for at, topic in enumerate(brief.topics):
+        if len(to_beats(topic)) > brief.metre:
+            raise InputError(f"the topic {write_word(topic)} is longer than a line of {brief.metre} syllables")
+        costs = [
+            _LINE_COST[line % LINES_IN_STANZA]
+            + 1.5 * abs(line // LINES_IN_STANZA - at % brief.stanzas)
+            + 1.5 * (topic_first and not at and line > 0)
+            for line in range(layout.lines)
+        ]
+        words.append(_Word(topic, costs))
+    if not _place(layout, words, chance, count()):
+        wanted = [f"the name {write_word(brief.name)}"] * bool(brief.name) + [
+            f"the topic {write_word(topic)}" for topic in brief.topics
+        ]
+        given = [name for name, part in (("the template", brief.template), ("the acrostic", brief.acrostic)) if part]
+        beside = f" beside {' and '.join(given)}" if given else ""
+        raise InputError(
+            f"there is no room for {' and '.join(wanted)} in {layout.lines} lines of {brief.metre}{beside}"
+        )
+    return layout
+
+
+def add_imagery(layout: Layout, stanza: int, words: Sequence[Line], chance: random.Random) -> None:
+    """Put words that go with the topic into those lines of a stanza that are still empty, if any."""
+    first = stanza * LINES_IN_STANZA
+    for word in words:
+        empty = [line for line in range(first, first + LINES_IN_STANZA) if set(layout.line(line)) == {OPEN}]
+        places = [line * layout.metre + start for line in empty for start in foot_starts(layout.metre)]
+        if places := [place for place in places if layout.fits(word, place) and not layout.cost(word, place)]:
+            place = chance.choice(places)
+            layout.slots[place : place + len(word)] = word

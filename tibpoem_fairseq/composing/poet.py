@@ -1,0 +1,188 @@
+"""The public `Poet`, which the command line, the page and fairseq-interactive all call."""
+
+import random
+import secrets
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from ..corpus.fingerprint import FINGERPRINT_FILE, Fingerprint
+from ..corpus.stanza import Stanza
+from ..errors import InputError
+from ..prosody.feet import in_words
+from ..prosody.forms import OPEN
+from ..prosody.metre import BEAT, LINES_IN_STANZA, commonest_metre, to_beats
+from ..resources import DATA
+from ..script.lines import Line, write_line, write_word
+from ..script.pronunciation import pronounce
+from ..script.syllable import emphasised
+from ..script.typed import read_line
+from ..script.wylie import to_wylie
+from .composer import Composer, Job, Settings
+from .layout import Layout, lay_out
+from .model import Model
+from .request import Brief, Request, read_request
+from .scoring import LineScores, score_stanzas
+from .syllabary import Syllabary
+
+MOST_POEMS = 10_000
+_ATTEMPTS = 4  # layouts to try before giving up on a poem
+_BATCH_ROWS = {"cpu": 192, "cuda": 4096}
+
+
+@dataclass(frozen=True)
+class Poem:
+    lines: list[str]
+    metre: int
+    topics: list[str]
+    style: str
+    seed: int  # with the same request, gives this poem again
+    model: str
+    syllables: list[Line] = field(repr=False)
+
+    def __str__(self) -> str:
+        starts = range(0, len(self.lines), LINES_IN_STANZA)
+        return "\n\n".join("\n".join(self.lines[start : start + LINES_IN_STANZA]) for start in starts)
+
+    @property
+    def wylie(self) -> list[str]:
+        return list(map(to_wylie, self.syllables))
+
+    @property
+    def pronunciation(self) -> list[str]:
+        return [pronounce(in_words(to_beats(line, self.metre))) for line in self.syllables]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in ("lines", "metre", "topics", "style", "seed", "model")}
+
+
+def _lines(layout: Layout, marked: bool) -> list[Line]:
+    slots = [
+        emphasised(slot) if marked and at in layout.marked and slot != BEAT else slot
+        for at, slot in enumerate(layout.slots)
+    ]
+    return [
+        tuple(slot for slot in slots[at : at + layout.metre] if slot != BEAT)
+        for at in range(0, len(slots), layout.metre)
+    ]
+
+
+class Poet:
+    """Writes and scores verse with one model: "default", "gtpm", or a folder made by `export` or `finetune`."""
+
+    def __init__(
+        self, model: str | Path | Model = "default", device: str | None = None, settings: Settings | None = None
+    ) -> None:
+        self.name = "checkpoint" if isinstance(model, Model) else str(model)
+        self.model = model if isinstance(model, Model) else Model.load(model)
+        self.settings = settings or Settings()
+        self.device = torch.device(device or ("cuda" if torch.cuda.is_available() else "cpu"))
+        for network in self.model.networks.values():
+            network.to(self.device)
+        self.syllabary = Syllabary(self.model.vocabulary, self.model.own_syllables)
+        self.fingerprints = [Fingerprint.load(DATA / FINGERPRINT_FILE), *self.model.own_lines]
+
+    @property
+    def metres(self) -> list[int]:
+        return self.model.metres
+
+    @property
+    def styles(self) -> list[str]:
+        return self.model.styles
+
+    def write(self, *topics: str, **options: Any) -> Poem:
+        """One poem. The options are the fields of `Request`: metre, style, template, acrostic, weave, stanzas, seed."""
+        return self.write_several(*topics, n=1, **options)[0]
+
+    def write_several(self, *topics: str, n: int = 3, **options: Any) -> list[Poem]:
+        """`n` different poems."""
+        return next(self.write_all([Request(topics, **options)], n))
+
+    def write_all(self, requests: Iterable[Request], n: int = 1) -> Iterator[list[Poem]]:
+        """`n` different poems for each request, in order. Requests are written in batches, which is much faster."""
+        if not 1 <= n <= MOST_POEMS:
+            raise InputError(f"the number of poems must be 1 to {MOST_POEMS:,}, not {n}")
+        remaining = iter(requests)
+        while batch := list(islice(remaining, max(4 * self._batch_size // n, 1))):
+            briefs = [self.read(request) for request in batch]
+            seeds = [secrets.randbelow(10**6) if request.seed is None else request.seed for request in batch]
+            poems = self._compose(
+                [(brief, seed + at) for brief, seed in zip(briefs, seeds, strict=True) for at in range(n)]
+            )
+            for at, brief in enumerate(briefs):
+                yield self._all_different(poems[at * n : (at + 1) * n], brief)
+
+    def read(self, request: Request) -> Brief:
+        """Check a request without writing it; raises `InputError` as `write` would."""
+        if not self.model.can_write:
+            raise InputError("this model can score lines but not write a stanza: that needs a WPM and an SPM")
+        return read_request(request, self.model)
+
+    def score(self, lines: Sequence[str], metre: int | None = None) -> list[LineScores]:
+        """For each line, the natural log probability of each syllable; None where the model cannot tell."""
+        read = tuple(map(read_line, lines))
+        return score_stanzas(self.model, [Stanza(read, metre or commonest_metre(read))])[0] if read else []
+
+    @property
+    def _batch_size(self) -> int:
+        return max(_BATCH_ROWS.get(self.device.type, _BATCH_ROWS["cpu"]) // self.settings.candidates, 1)
+
+    def _all_different(self, poems: list[Poem], brief: Brief) -> list[Poem]:
+        """A small gap gets the same best answer from many seeds. Write those again, without the lines used so far."""
+        different: dict[str, Poem] = {}
+        for poem in poems:
+            if str(poem) in different:
+                used = frozenset(line for other in different.values() for line in other.syllables)
+                with suppress(InputError):
+                    (poem,) = self._compose([(replace(brief, avoided=used), poem.seed)])
+            if str(poem) in different:
+                raise InputError(
+                    f"so little is open that only {len(different)} of {len(poems)} different poems were found"
+                )
+            different[str(poem)] = poem
+        return list(different.values())
+
+    def _job(self, brief: Brief, seed: int, attempt: int) -> Job:
+        chance = random.Random(f"{seed} {attempt}")
+        layout = lay_out(brief, self.model.lexicon, chance, topic_first=self.model.is_chain)
+        return Job(brief, layout, seed, attempt, chance)
+
+    def _run(self, jobs: Sequence[Job]) -> None:
+        by_metre = defaultdict(list)
+        for job in jobs:
+            by_metre[job.brief.metre].append(job)
+        syllabary = self.syllabary.with_own({slot for job in jobs for slot in job.layout.slots} - {OPEN})
+        for metre, alike in by_metre.items():
+            composer = Composer(self.model, syllabary, self.fingerprints, self.settings, metre)
+            for start in range(0, len(alike), self._batch_size):
+                composer.write(alike[start : start + self._batch_size])
+
+    def _compose(self, orders: Sequence[tuple[Brief, int]]) -> list[Poem]:
+        jobs: dict[int, Job] = {}
+        pending = list(range(len(orders)))
+        for attempt in range(_ATTEMPTS):
+            jobs |= {at: self._job(*orders[at], attempt) for at in pending}
+            self._run([jobs[at] for at in pending])
+            if not (pending := [at for at in pending if jobs[at].blocked_by]):
+                return [self._poem(job) for job in jobs.values()]
+        demands = " and ".join(sorted(jobs[pending[0]].blocked_by))
+        raise InputError(f"at one open place, no syllable that the model knows fits {demands}; leave more open")
+
+    def _poem(self, job: Job) -> Poem:
+        brief = job.brief
+        lines = list(map(write_line, _lines(job.layout, marked=True)))
+        return Poem(
+            lines,
+            brief.metre,
+            list(map(write_word, brief.topics)),
+            brief.style,
+            job.seed,
+            self.name,
+            _lines(job.layout, False),
+        )

@@ -1,0 +1,120 @@
+"""What a user asks for, checked and read into syllables."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..corpus.rows import MOST_TOPICS
+from ..errors import InputError
+from ..prosody.feet import WORD_ENDINGS
+from ..prosody.forms import TemplateRow, read_acrostic, read_template
+from ..prosody.metre import LINES_IN_STANZA, commonest_metre
+from ..script.lines import Line
+from ..script.typed import read_topics, read_word
+from .model import Model
+
+USUAL_METRE = 7
+MOST_STANZAS = 50
+MOST_CHARACTERS = 20_000
+ANY_STYLE = "any"
+
+
+@dataclass(frozen=True)
+class Request:
+    """A poem to write. Text may be Tibetan or Wylie; `docs/writing.md` describes each field."""
+
+    topics: Sequence[str] | str = ()
+    metre: int | None = None
+    style: str | None = None
+    template: str | None = None
+    acrostic: str | None = None
+    weave: str | None = None
+    stanzas: int | None = None
+    seed: int | None = None
+
+
+@dataclass(frozen=True)
+class Brief:
+    topics: list[Line]
+    metre: int
+    style: str
+    template: list[TemplateRow]
+    acrostic: Line
+    acrostic_is_letters: bool
+    name: Line
+    stanzas: int
+    avoided: frozenset[Line] = frozenset()  # lines of other poems for the same request
+
+
+def _listed(values: Sequence[object]) -> str:
+    return ", ".join(map(str, values))
+
+
+def _topics(typed: Sequence[str]) -> list[Line]:
+    topics: list[Line] = []
+    for topic in (topic for text in typed for topic in read_topics(text)):
+        if topics and len(topics[-1]) == len(topic) == 1 and topic[0] in WORD_ENDINGS:
+            topics[-1] += topic  # zla ba, which a shell took apart
+        else:
+            topics.append(topic)
+    return list(dict.fromkeys(topics))
+
+
+def _metre(request: Request, template: list[TemplateRow], model: Model) -> int:
+    whole_lines = [row.pieces for row in template if row.is_whole]
+    if request.metre is not None:
+        metre, origin = request.metre, ""
+    elif whole_lines:
+        metre, origin = commonest_metre(whole_lines), ", which the template's whole lines have"
+    else:
+        longest = max((len(row.pieces) for row in template), default=0)
+        return min(model.metres, key=lambda metre: (metre < longest, metre % 2 == 0, abs(metre - USUAL_METRE)))
+    if metre not in model.metres:
+        raise InputError(f"this model does not write a metre of {metre}{origin}; it writes {_listed(model.metres)}")
+    return metre
+
+
+def _style(request: Request, model: Model) -> str:
+    if request.style == ANY_STYLE:
+        return ""
+    if request.style and request.style not in model.styles:
+        known = f"it has: {_listed([*model.styles, ANY_STYLE])}" if model.styles else "it has no styles"
+        raise InputError(f"this model has no style {request.style!r}; {known}")
+    return request.style or model.default_style
+
+
+def _stanzas(request: Request, lines_needed: int) -> int:
+    needed = max(-(-lines_needed // LINES_IN_STANZA), 1)
+    stanzas = needed if request.stanzas is None else request.stanzas
+    if not 1 <= stanzas <= MOST_STANZAS:
+        raise InputError(f"a poem has 1 to {MOST_STANZAS} stanzas, not {stanzas}")
+    if stanzas < needed:
+        raise InputError(
+            f"the template or acrostic has {lines_needed} lines, which need {needed} stanzas, not {stanzas}"
+        )
+    return stanzas
+
+
+def read_request(request: Request, model: Model) -> Brief:
+    typed_topics = [request.topics] if isinstance(request.topics, str) else list(request.topics)
+    if (
+        sum(len(text or "") for text in (*typed_topics, request.template, request.acrostic, request.weave))
+        > MOST_CHARACTERS
+    ):
+        raise InputError(f"the request is longer than {MOST_CHARACTERS:,} characters")
+    if request.seed is not None and request.seed < 0:
+        raise InputError(f"a seed cannot be negative, as {request.seed} is")
+    topics = _topics(typed_topics)
+    if len(topics) > MOST_TOPICS:
+        raise InputError(f"a poem takes at most {MOST_TOPICS} topics, not {len(topics)}")
+    template = read_template(request.template or "")
+    acrostic, is_letters = read_acrostic(request.acrostic) if request.acrostic else ((), False)
+    return Brief(
+        topics,
+        _metre(request, template, model),
+        _style(request, model),
+        template,
+        acrostic,
+        is_letters,
+        read_word(request.weave) if request.weave else (),
+        _stanzas(request, max(len(template), len(acrostic))),
+    )

@@ -1,0 +1,152 @@
+"""Everything that `tibpoem evaluate` measures, as tables."""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ..composing.composer import Settings
+from ..composing.poet import Poet
+from ..composing.request import Request
+from ..composing.scoring import score_stanzas
+from ..corpus.stanza import Stanza, read_stanzas
+from ..resources import DATA
+from ..script.lines import Line, syllables, write_word
+from . import next_line, overlap, perplexity
+from .bootstrap import Estimate
+from .craft import craft, holds, near_copies, percent
+from .judges import JUDGES_FILE, Judges
+
+Cell = Estimate | float | None
+TOPICS = [
+    syllables(word)
+    for word in "ཟླ་བ ཉི་མ མེ་ཏོག རྒྱ་མཚོ ནམ་མཁའ རི ཆུ མེ རླུང ཤིང ཕ་མ གྲོགས རྒྱལ་པོ བླ་མ སྙིང་རྗེ ཤེས་རབ སྡུག་བསྔལ འཆི་བ ནོར སྨན".split()
+]
+_REAL_PER_TOPIC = 50
+_POEMS_PER_STYLE = 40
+
+
+@dataclass
+class Table:
+    name: str
+    protocol: str
+    rows: dict[str, dict[str, Cell]]
+
+
+def perplexity_table(poet: Poet, stanzas: Sequence[Stanza]) -> Table:
+    scores = score_stanzas(poet.model, stanzas)
+    groups = {"all": scores} | {
+        group: [score for score, stanza in zip(scores, stanzas, strict=True) if stanza.group == group]
+        for group in sorted({stanza.group for stanza in stanzas} - {""})
+    }
+    rows: dict[str, dict[str, Cell]] = {
+        name: {
+            "perplexity": perplexity.perplexity(group),
+            "lines_scored": percent(line for score in group for line in score[1:]),
+        }
+        for name, group in groups.items()
+    }
+    return Table("perplexity", perplexity.PROTOCOL, rows)
+
+
+def overlap_table(poet: Poet, stanzas: Sequence[Stanza]) -> Table:
+    systems = {
+        "repeat the previous line": next_line.repeat_previous(stanzas),
+        "a random real line": [lines[1:] for lines in next_line.random_lines(stanzas)],
+    }
+    if not poet.model.is_chain or poet.model.module_for(1):
+        systems = {
+            "model": list(zip(*(next_line.write_line(poet, stanzas, line) for line in (1, 2, 3)), strict=True)),
+            **systems,
+        }
+    true = [stanza.lines[1:] for stanza in stanzas]
+    rows = {name: dict[str, Cell](overlap.overlap(written, true)) for name, written in systems.items()}
+    return Table("next line", f"{overlap.PROTOCOL}; beam {next_line.BEAM}", rows)
+
+
+def _poems(poet: Poet, topics: Sequence[Line], style: str | None = None) -> list[Stanza]:
+    metres = [metre for metre in (7, 9) if metre in poet.metres] or poet.metres
+    requests = [
+        Request([write_word(topic)], metres[at // len(TOPICS) % len(metres)], style, seed=at)
+        for at, topic in enumerate(topics)
+    ]
+    return [Stanza(tuple(poem.syllables), poem.metre) for (poem,) in poet.write_all(requests)]
+
+
+def _topic_guessed(judges: Judges, examples: Iterable[tuple[Stanza, Line]]) -> float | None:
+    hits = defaultdict(list)
+    for stanza, topic in examples:
+        hits[topic].append(judges.guess_topic(stanza, topic, TOPICS) == topic)
+    return sum(percent(found) or 0 for found in hits.values()) / len(hits) if hits else None
+
+
+def _real_examples(poet: Poet, stanzas: Sequence[Stanza]) -> Iterator[tuple[Stanza, Line]]:
+    """Stanzas that hold a topic as a whole word."""
+    words = [{word for line in poet.model.lexicon.content_words(stanza) for word in line} for stanza in stanzas]
+    for topic in TOPICS:
+        holding = [stanza for stanza, own in zip(stanzas, words, strict=True) if topic in own]
+        yield from ((stanza, topic) for stanza in holding[:_REAL_PER_TOPIC])
+
+
+def poems_table(poet: Poet, stanzas: Sequence[Stanza], count: int, corpus: Path | None) -> Table:
+    judges = Judges.load(DATA / JUDGES_FILE)
+    topics = [TOPICS[at % len(TOPICS)] for at in range(count)]
+    unruled = Poet(poet.model, str(poet.device), replace(Settings(), candidates=1, imagery=0, rules=False))
+    real = random.Random(0).sample(list(stanzas), min(count, len(stanzas)))
+    shuffled = [
+        replace(stanza, lines=tuple(lines)) for stanza, lines in zip(real, next_line.random_lines(real), strict=True)
+    ]
+    systems = {
+        "model": _poems(poet, topics),
+        "model, rules off": _poems(unruled, topics),
+        "real stanzas": real,
+        "random real lines": shuffled,
+    }
+    every_line = (line for poems in systems.values() for poem in poems for line in poem.lines)
+    near = near_copies(every_line, read_stanzas(corpus)) if corpus else None
+    rows = {}
+    for name, poems in systems.items():
+        is_real = poems is real
+        examples = list(_real_examples(poet, stanzas) if is_real else zip(poems, topics, strict=False))
+        rows[name] = dict[str, Cell](craft(poems, poet.fingerprints)) | {
+            "lines_nearly_copied": None
+            if near is None
+            else percent(line in near for poem in poems for line in poem.lines),
+            "holds_topic": None if is_real else percent(holds(*example) for example in examples),
+            "topic_guessed": _topic_guessed(judges, examples),
+        }
+    protocol = (
+        f"percentages over {count} stanzas on {len(TOPICS)} topics, in metres 7 and 9, seeds from 0. Rules off: one sample, unranked, "
+        "with only the line length and the topic's place fixed. Copied: in the fingerprint, which also flags about 1% of new lines. "
+        "Nearly copied: at most one syllable from a line of --corpus. Topic guessed: by separately trained Word2Vec vectors, with the "
+        "topic's syllables hidden, among the 20, averaged over topics; real stanzas are those that hold the word"
+    )
+    return Table("poems", protocol, rows)
+
+
+def styles_table(poet: Poet) -> Table | None:
+    judges = Judges.load(DATA / JUDGES_FILE)
+    topics = [TOPICS[at % len(TOPICS)] for at in range(_POEMS_PER_STYLE)]
+    styles = [style for style in poet.styles if style in judges.styles]
+    if not styles:
+        return None
+    guesses = {style: list(map(judges.guess_style, _poems(poet, topics, style))) for style in [*styles, "any"]}
+    rows: dict[str, dict[str, Cell]] = {
+        style: {
+            "recognised_when_asked": percent(guess == style for guess in guesses[style]),
+            "when_not_asked": percent(guess == style for guess in guesses["any"]),
+        }
+        for style in styles
+    }
+    protocol = f"percentage of {_POEMS_PER_STYLE} poems that a naive Bayes classifier of syllables gives that style, among {len(judges.styles)}"
+    return Table("styles", protocol, rows)
+
+
+def tables(poet: Poet, stanzas: Sequence[Stanza], poems: int, corpus: Path | None) -> Iterator[Table]:
+    yield perplexity_table(poet, stanzas)
+    yield overlap_table(poet, stanzas)
+    if poems and poet.model.can_write:
+        yield poems_table(poet, stanzas, poems, corpus)
+        if table := styles_table(poet):
+            yield table

@@ -1,0 +1,61 @@
+"""A network as safetensors and JSON, so that loading one can run no code."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors.torch import load_file, save
+from torch import Tensor
+
+from .base import Network
+from .bilstm import BiLSTMConfig, BiLSTMLuong
+from .transformer import StanzaConfig, StanzaTransformer
+
+_KINDS: dict[str, tuple[Any, Any]] = {
+    "bilstm_luong": (BiLSTMLuong, BiLSTMConfig),
+    "stanza_transformer": (StanzaTransformer, StanzaConfig),
+}
+_SCALE = ".scale"
+_SMALLEST_QUANTISED = 30_000  # values; smaller tensors are sensitive and save little
+
+
+def _quantised(name: str, weight: Tensor) -> dict[str, Tensor]:
+    if weight.dim() != 2 or weight.numel() < _SMALLEST_QUANTISED:
+        return {name: weight}
+    scale = (weight.abs().amax(1, keepdim=True) / 127).clamp(min=1e-6).half()
+    return {name: (weight / scale).round().clamp(-127, 127).to(torch.int8), name + _SCALE: scale}
+
+
+def save_network(network: Network, path: Path, int8: bool) -> dict[str, Any]:
+    """Write the weights, and return the description that `load_network` needs."""
+    tensors: dict[str, Tensor] = {}
+    for name, parameter in network.named_parameters():  # lists a tied weight once
+        weight = parameter.detach().float().cpu().contiguous()
+        tensors |= _quantised(name, weight) if int8 else {name: weight}
+    path.write_bytes(save(tensors))  # `save_file` would leave it readable by its owner alone
+    kind = next(kind for kind, (network_class, _) in _KINDS.items() if isinstance(network, network_class))
+    return {"kind": kind, "config": asdict(network.config)}
+
+
+def load_network(description: dict[str, Any], path: Path, vocabulary_size: int) -> Network:
+    network_class, config_class = _KINDS[description["kind"]]
+    tensors = load_file(path)
+    widest = max(max(tensor.shape) for tensor in tensors.values())
+    for name, value in description["config"].items():
+        # The file's own tensors bound what its description may make us allocate.
+        if (
+            name != "common_syllables"
+            and isinstance(value, int)
+            and value > (len(tensors) if "layers" in name else widest)
+        ):
+            raise ValueError(f"{name} is larger than its weights")
+    network: Network = network_class(config_class(**description["config"]), vocabulary_size)
+    with torch.no_grad():
+        for name, parameter in network.named_parameters():
+            if tensors[name].shape != parameter.shape:
+                raise ValueError(f"{name} has shape {tuple(tensors[name].shape)}, not {tuple(parameter.shape)}")
+            parameter.copy_(tensors[name])
+            if name + _SCALE in tensors:
+                parameter.mul_(tensors[name + _SCALE].float())
+    return network.eval()

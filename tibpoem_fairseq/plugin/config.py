@@ -1,0 +1,42 @@
+"""The options of the `tibetan_poem` task."""
+
+from dataclasses import dataclass
+
+from fairseq.dataclass import ChoiceEnum, FairseqDataclass
+from omegaconf import II, MISSING
+
+from ..corpus.rows import MODULES
+from ..networks.options import option
+
+POEM_MODULES = ChoiceEnum(["auto", *MODULES])
+SEARCHES = ChoiceEnum(["auto", "fairseq"])
+
+
+@dataclass
+class TibetanPoemConfig(FairseqDataclass):
+    data: str = option(MISSING, "a folder made by `tibpoem prepare`")
+    poem_module: POEM_MODULES = option(
+        "auto", "the view of the stanzas; auto is the checkpoint's, or else spm or stanza"
+    )  # type: ignore[valid-type]
+
+    style_weights: str = option("", "how often styles are seen, as in song=2,tantra=0.3; others weigh 1")
+    late_style_weights: str = option("", "the weights from --late-epoch on")
+    late_epoch: int = option(0, "the first epoch with the late weights; 0 for never")
+    epoch_share: float = option(1.0, "the part of a pass over the data that counts as an epoch")
+    style_share: float = option(0.6, "share of training stanzas given their style")
+    topic_share: float = option(0.4, "share of training stanzas given topics")
+    template_share: float = option(0.1, "share of training stanzas with syllables fixed ahead")
+    previous_share: float = option(0.1, "share of training stanzas that come after the one before them")
+
+    poem_search: SEARCHES = option("auto", "fairseq to decode with its SequenceGenerator even where ours would do")  # type: ignore[valid-type]
+    metre: int = option(0, "in fairseq-interactive, the metre to write; 0 for the input line's, or 7 after a topic")
+    style: str = option("", "in fairseq-interactive, the style to write")
+
+    eval_bleu: bool = option(False, "report BLEU-4 as bleu and BLEU-2 as bleu2 in validation")
+    eval_bleu_args: str = option("{}", 'generation options for that, as JSON: {"beam": 4}')
+    eval_bleu_print_samples: bool = option(False, "print a hypothesis from each validation batch")
+    eval_bleu_remove_bpe: str = option("", "unused: tokens are syllables")
+    eval_tokenized_bleu: bool = option(True, "always on: tokens are syllables")
+
+    seed: int = II("common.seed")
+    train_subset: str = II("dataset.train_subset")

@@ -1,0 +1,1 @@
+"""The writing studio: one page and its JSON API."""
