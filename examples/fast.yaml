@@ -29,3 +29,6 @@ checkpoint:
   no_epoch_checkpoints: true
   save_interval_updates: 200
   keep_interval_updates: 1
+hydra:
+  job:
+    chdir: false  # so that relative paths mean what they do in the shell

@@ -30,3 +30,6 @@ checkpoint:
   no_epoch_checkpoints: true
   save_interval_updates: 2000
   keep_interval_updates: 1
+hydra:
+  job:
+    chdir: false  # so that relative paths mean what they do in the shell

@@ -13,7 +13,7 @@ if __name__ == "__main__":
     if not (find_spec("torch") and find_spec("botok")):
         if not (VENV / "bin" / "python").exists() or Path(sys.prefix) == VENV:
             sys.exit("tibpoem is not installed: run `make setup`, or `pip install .`")
-        os.execv(VENV / "bin" / "python", [VENV / "bin" / "python", *sys.argv])
+        os.execv(VENV / "bin" / "python", [str(VENV / "bin" / "python"), *sys.argv])
     sys.path.insert(0, str(ROOT))
 
     from tibpoem_fairseq.commands.main import main

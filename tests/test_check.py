@@ -38,7 +38,6 @@ def test_clean_verse_passes(text):
         ("ཕོག །", "ཕོག། །", 2, "punctuation", "ཕོག །"),
         ("ཤར།", "ཤར་།", 1, "punctuation", "ཤར། །"),
         ("ཤར། །", "ཤར", 1, "punctuation", "no shad"),
-        ("ངོས་", "ངོས་་", 3, "punctuation", "doubled"),
     ],
 )
 def test_each_kind_of_problem(right, wrong, line, kind, message):
@@ -68,6 +67,11 @@ def test_headings_and_prose_are_not_faulted():
         (None, 1, []),
         (9, 4, []),
     ]
+
+
+def test_a_colophon_in_running_text_is_prose():
+    colophon = "ཟླ་བའི་གླུ་ཆུང་ཞེས་བྱ་བ་འདི་ལས། དཔྱིད་ཀྱི་སྐབས་ཏེ་དང་པོ་རྫོགས་སོ་དགེའོ། ཡང་འདི་སྐད་ཅེས་སྨྲས། ཨེ་མ་ཧོ།"
+    assert problems("".join([*MOON, colophon, *SPRING])) == []
 
 
 def test_a_stanza_may_have_six_lines():

@@ -132,7 +132,7 @@ def test_a_stanza_file_as_an_editor_saves_it(encoding, tmp_path):
     ids=range(5),
 )
 def test_a_bad_row_is_named(row, cause, tmp_path):
-    (tmp_path / "a.jsonl").write_text(f"{stanza(MOON).to_json()}\n{row}\n")
+    (tmp_path / "a.jsonl").write_text(f"{stanza(MOON).to_json().decode()}{row}\n")
     with pytest.raises(InputError, match=f"row 2.*{cause}"):
         list(read_stanzas(tmp_path / "a.jsonl"))
 

@@ -64,5 +64,5 @@ def as_text(stanzas):
 
 
 def write_stanzas(path, stanzas):
-    path.write_text("".join(stanza.to_json() + "\n" for stanza in stanzas), encoding="utf-8")
+    path.write_bytes(b"".join(stanza.to_json() for stanza in stanzas))
     return path

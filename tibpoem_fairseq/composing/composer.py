@@ -76,7 +76,7 @@ class Composer:
         for row, job in zip(affinity, jobs, strict=True):
             for rank, word in reversed(list(enumerate(self._related(job)))):
                 row[self.syllabary.encode(word)] = 1 - 0.5 * min(rank / 16, 1)
-        return affinity * ~self.syllabary.traits["leaning"]  # type: ignore[no-any-return]
+        return affinity * ~self.syllabary.traits["leaning"]
 
     def _decoder(self, jobs: Sequence[Job], beats: Ids, first: int, imagery: list[list[Line]]) -> Decoder:
         encode = self.syllabary.encode

@@ -64,7 +64,7 @@ class ChainDecoder:
         if context := CONTEXT_LINES[module]:
             rows = beats[:, (line - context) * self.metre : line * self.metre].reshape(len(beats), context, -1).tolist()
         else:
-            rows = [[topic] if topic else [] for topic in self.topics]
+            rows = [[list(topic)] if topic else [] for topic in self.topics]
         source = padded([line_source(self.metre, row) for row in rows])
         self.line, self.decoder = line, NetworkDecoder(self.model.networks[module], source)
 

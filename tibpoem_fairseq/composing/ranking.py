@@ -33,7 +33,7 @@ class Ranking:
         line_ends = traits["ends_line"][lines[:, :, -1], np.arange(lines.shape[1]) % LINES_IN_STANZA].sum(1)
         # Repeating a word is likely, so fluency alone would reward it.
         echoes = (~is_first_use & ~traits["leaning"][ordered]).sum(1)
-        return _TOPIC * topic - _STUMBLE * stumbles + _LINE_END * line_ends - _ECHO * echoes  # type: ignore[no-any-return]
+        return _TOPIC * topic - _STUMBLE * stumbles + _LINE_END * line_ends - _ECHO * echoes
 
     def __call__(self, draft: Draft) -> Scores:
-        return draft.log_probs.sum(1) + self.merits(draft)  # type: ignore[no-any-return]
+        return draft.log_probs.sum(1) + self.merits(draft)

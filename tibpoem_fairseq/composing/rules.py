@@ -24,7 +24,7 @@ class AnySyllable:
     demand: str = "being a syllable"
 
     def forbids(self, draft: Draft, candidates: Ids) -> Mask:
-        return self.syllabary.traits["code"][candidates] == 0  # type: ignore[no-any-return]
+        return self.syllabary.traits["code"][candidates] == 0
 
 
 @dataclass
@@ -52,7 +52,7 @@ class Agreement:
         )
         if in_line + 1 < draft.metre:
             wrong |= DISAGREES[classes[candidates], particles[draft.beats[:, draft.place + 1, None]]]
-        return wrong  # type: ignore[no-any-return]
+        return wrong
 
 
 @dataclass
@@ -90,7 +90,7 @@ class NoLoop:
 
         def same_neighbour(step: int) -> Mask:
             own = beats[:, place + 2 + step, None]
-            return (beats[:, 2 + step : size + 2 + step] == own) & (own != PAD_ID)  # type: ignore[no-any-return]
+            return (beats[:, 2 + step : size + 2 + step] == own) & (own != PAD_ID)
 
         before, after = same_neighbour(-1), same_neighbour(1)
         in_line = np.arange(size) // metre == place // metre

@@ -74,7 +74,7 @@ def _passages(model: Model, number: int, stanza: Stanza) -> Iterator[_Passage]:
 def _by_syllable(ids: list[int], scores: Scores) -> LineScores:
     if UNK_ID in ids or np.isnan(scores).any():
         return None
-    return np.add.reduceat(scores.astype(float), np.flatnonzero(np.array(ids) != BEAT_ID)).tolist()  # type: ignore[no-any-return]
+    return np.add.reduceat(scores.astype(float), np.flatnonzero(np.array(ids) != BEAT_ID)).tolist()
 
 
 def score_stanzas(model: Model, stanzas: Sequence[Stanza]) -> list[list[LineScores]]:

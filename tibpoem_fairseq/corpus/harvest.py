@@ -1,5 +1,6 @@
 """Extraction from a whole library, on every core, in order."""
 
+import gc
 import os
 import re
 import signal
@@ -20,7 +21,7 @@ _LARGE = 16 * MB  # bytes; a larger document is shared out in pieces
 _PIECE = 2_000_000  # characters
 _TASK = 1 * MB  # small documents travel together
 # Longer than any two lines of verse, so a cut here loses nothing.
-_PROSE = re.compile(r"[།/][^།༎༑༔ཿ/\n]{400}[^།/]*[།/]+")
+_PROSE = re.compile("།(?:[ཀ-\u0f7e\u0f80-\u0fbc ]|་\n?){300}[^།]*།+|/[^/\u0f00-\u0fff]{400}[^/]*/+")
 
 
 @dataclass
@@ -67,13 +68,15 @@ def _harvest(item: Entry | Piece) -> Outcome:
     rows = []
     for stanza in find_stanzas(text, piece.source, harvest.dropped):
         harvest.metres[stanza.metre] += 1
-        rows.append(stanza.to_json() + "\n")
-    harvest.rows = "".join(rows).encode()
+        rows.append(stanza.to_json())
+    harvest.rows = b"".join(rows)
     return harvest
 
 
 def _harvest_all(items: list[Entry | Piece]) -> list[Outcome]:
-    return list(map(_harvest, items))
+    outcomes = list(map(_harvest, items))
+    gc.collect(0)  # parsed documents do have cycles
+    return outcomes
 
 
 def _pieces(whole: Piece) -> Iterator[Piece]:
@@ -106,12 +109,13 @@ def _tasks(entries: Iterable[Entry]) -> Iterator[list[Entry | Piece]]:
     yield task
 
 
-def _ignore_interrupts() -> None:
+def _start_worker() -> None:
+    gc.disable()  # millions of tuples and no cycles: the collector would only rescan them
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
 def harvest(entries: Iterable[Entry], workers: int) -> Iterator[Outcome]:
-    with ProcessPoolExecutor(workers, initializer=_ignore_interrupts) as pool:
+    with ProcessPoolExecutor(workers, initializer=_start_worker) as pool:
         waiting: deque[Future[list[Outcome]]] = deque()
         for task in _tasks(entries):
             waiting.append(pool.submit(_harvest_all, task))

@@ -94,7 +94,7 @@ class _Unpacker:
             return None
         try:
             limits.refuse_over(size, limits.MEMBER_BYTES, "unpacked, it is")
-            return open_member().read(size)  # type: ignore[no-any-return]
+            return open_member().read(size)
         except (InputError, *_DAMAGE) as error:
             return str(error)
 

@@ -97,7 +97,7 @@ def write_text_files(
         assign_styles(stanzas, options.style_rules)
         with (
             (folder / f"{name}.txt").open("w", encoding="utf-8") as rows,
-            (folder / f"{name}.jsonl").open("w", encoding="utf-8") as records,
+            (folder / f"{name}.jsonl").open("wb") as records,
         ):
             for stanza in tqdm(stanzas, name, unit=" stanzas", disable=None):
                 words = lexicon.content_words(stanza)
@@ -106,7 +106,7 @@ def write_text_files(
                     uses.update(row)
                     associations.add(chain.from_iterable(words))
                 rows.write(" ".join(row) + "\n")
-                records.write(stanza.to_json() + "\n")
+                records.write(stanza.to_json())
     lexicon.related = lexicon.related or associations.related([stanza.style for stanza in splits["train"]])
     lexicon.save(folder / LEXICON_FILE)
     Fingerprint.of(

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, repeat
 
 import numpy as np
 
@@ -32,7 +32,7 @@ class Run:
 class _Scanner:
     def __init__(self, raw_lines: list[str]) -> None:
         self.raw_lines = raw_lines
-        self.counts = [line.count(TSHEG) + 1 for line in raw_lines]
+        self.counts = [tshegs + 1 for tshegs in map(str.count, raw_lines, repeat(TSHEG))]
 
     def likely_starts(self) -> list[int]:
         """Lines followed by enough of about their length; most prose fails this without being split."""
@@ -41,7 +41,7 @@ class _Scanner:
         own = counts[:size]
         ahead = np.stack([counts[step : step + size] for step in range(1, LINES_IN_STANZA)])
         closeness = (ahead == own).sum(0) + (abs(ahead - own) <= 1).sum(0) + (ahead == 2 * own).sum(0)
-        return np.flatnonzero((closeness >= 4) & (own >= SHORTEST_METRE) & (own <= LONGEST_METRE)).tolist()  # type: ignore[no-any-return]
+        return np.flatnonzero((closeness >= 4) & (own >= SHORTEST_METRE) & (own <= LONGEST_METRE)).tolist()
 
     def read(self, at: int, metre: int, step: int) -> tuple[list[Line], int]:
         """The lines of this metre that stand at `at`, in the direction of `step`, and how many rows they take."""
@@ -63,20 +63,27 @@ class _Scanner:
                 return [to_syllables(self.raw_lines[first]) + to_syllables(self.raw_lines[second])], 2
         return [], 0
 
+    def _fits(self, at: int, metre: int, step: int) -> bool:
+        return self.counts[at : at + 1] == [metre] or self.read(at, metre, step)[1] > 0
+
     def extend(self, at: int, metre: int, step: int, limit: int) -> tuple[list[_Found], int]:
         """Lines from `at` on, up to two irregular ones in a row."""
         found: list[_Found] = []
         while limit <= at < len(self.counts):
+            if self.counts[at] == metre:  # nearly always, so it is worth a short cut
+                found.append((to_syllables(self.raw_lines[at]), True, at))
+                at += step
+                continue
             lines, rows = self.read(at, metre, step)
             if rows:
                 found += [(line, True, at) for line in lines]
                 at += rows * step
                 continue
             distance = abs(self.counts[at] - metre)
-            if distance >= metre - 1 or (distance > 2 and not self.read(at + step, metre, step)[1]):
+            if distance >= metre - 1 or (distance > 2 and not self._fits(at + step, metre, step)):
                 break
             found.append((to_syllables(self.raw_lines[at]), False, at))
-            goes_on = self.read(at + step, metre, step)[1] and (distance != 2 or not self._changes_metre(at, step))
+            goes_on = self._fits(at + step, metre, step) and (distance != 2 or not self._changes_metre(at, step))
             if not goes_on:
                 break
             at += step
@@ -92,7 +99,7 @@ class _Scanner:
         if len(candidates) == 1:
             return candidates[0]
         rows = range(at, at + len(window))
-        return max(candidates, key=lambda metre: sum(self.read(row, metre, 1)[1] > 0 for row in rows))
+        return max(candidates, key=lambda metre: sum(self._fits(row, metre, 1) for row in rows))
 
 
 def find_runs(blocks: list[list[str]]) -> Iterator[Run]:

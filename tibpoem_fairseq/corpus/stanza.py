@@ -1,10 +1,12 @@
 """A stanza, and the JSON Lines file that holds many."""
 
-import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+import orjson
 
 from ..errors import InputError
 from ..prosody.metre import commonest_metre
@@ -12,7 +14,7 @@ from ..script.lines import Line, write_line
 from ..script.typed import read_line
 from .documents import read_rows
 
-_ENCODER = json.JSONEncoder(ensure_ascii=False)
+_OPTIONAL_FIELDS = ("work", "follows", "style", "group", "irregular")
 
 
 @dataclass(slots=True)
@@ -26,11 +28,13 @@ class Stanza:
     group: str = ""
     irregular: int = 0  # the line, from 1, that is a syllable off the metre
 
-    def to_json(self) -> str:
+    def to_json(self) -> bytes:
+        """One row of a stanza file."""
         row = {"lines": list(map(write_line, self.lines)), "metre": self.metre, "source": self.source}
-        optional = {"work": self.work, "follows": self.follows, "style": self.style, "group": self.group}
-        optional["irregular"] = self.irregular
-        return _ENCODER.encode(row | {name: value for name, value in optional.items() if value})
+        for name in _OPTIONAL_FIELDS:
+            if value := getattr(self, name):
+                row[name] = value
+        return orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE)
 
 
 def _from_row(row: Any) -> Stanza:
@@ -39,20 +43,20 @@ def _from_row(row: Any) -> Stanza:
         raise InputError('expected an object whose "lines" is a list of lines')
     lines = tuple(map(read_line, written))
     metre = row.get("metre") or commonest_metre(lines)
-    if type(metre) is not int or metre < 1:
+    if not re.fullmatch(r" *[1-9]\d{0,3}(\.0)? *", str(metre)):
         raise InputError(f'"metre" must be a whole number, not {metre!r}')
-    source, work, style, group = (str(row.get(name) or "") for name in ("source", "work", "style", "group"))
-    return Stanza(lines, metre, source, work, bool(row.get("follows")), style, group)
+    source, work, style, group = (str(row.get(name) or "").strip() for name in ("source", "work", "style", "group"))
+    return Stanza(lines, int(float(metre)), source, work, bool(row.get("follows")), style, group)
 
 
 def read_stanzas(path: Path) -> Iterator[Stanza]:
     for number, row in enumerate(read_rows(path), 1):
         try:
             if row.strip():
-                yield _from_row(json.loads(row))
+                yield _from_row(orjson.loads(row))
         except InputError as error:
             raise InputError(f"{path}, row {number}: {error}") from None
-        except (ValueError, RecursionError):
+        except orjson.JSONDecodeError:
             raise InputError(
                 f"{path}, row {number}: not JSON; a stanza file has one object a row, as `extract` writes"
             ) from None

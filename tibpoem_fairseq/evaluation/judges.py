@@ -51,7 +51,7 @@ class Judges:
             self.ids[one] for one in syllables if one in self.ids and one not in LEANING and one not in WORD_ENDINGS
         ]
         total = self.vectors[known].sum(0)
-        return total / max(np.linalg.norm(total), 1e-6)  # type: ignore[no-any-return]
+        return total / max(np.linalg.norm(total), 1e-6)
 
     def guess_topic(self, stanza: Stanza, hidden: Line, choices: Sequence[Line]) -> Line:
         """With every syllable of `hidden` taken out of the stanza."""

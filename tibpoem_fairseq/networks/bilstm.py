@@ -78,13 +78,13 @@ class BiLSTMLuong(Network):
     def _cell(self, inputs: int, hidden: int, layers: int, bidirectional: bool) -> nn.RNNBase:
         dropout = self.config.dropout if layers > 1 else 0.0
         cell = _CELLS[self.config.cell]
-        return cell(inputs, hidden, layers, batch_first=True, dropout=dropout, bidirectional=bidirectional)  # type: ignore[no-any-return]
+        return cell(inputs, hidden, layers, batch_first=True, dropout=dropout, bidirectional=bidirectional)
 
     def _embed(self, ids: Tensor, beats_left: Tensor | None = None) -> Tensor:
         vectors = self.embedding(ids) * self.config.embed_dim**0.5
         if self.countdown is not None and beats_left is not None:
             vectors = vectors + self.countdown(beats_left.clamp(0, METRES[-1]))
-        return self.dropout(vectors)  # type: ignore[no-any-return]
+        return self.dropout(vectors)
 
     def start(self, source: Tensor, ahead: Tensor | None = None) -> State:
         padding = source == PAD_ID  # (B, S)

@@ -96,13 +96,13 @@ class StanzaTransformer(Network):
 
     def _pair(self, first: Tensor, second: Tensor) -> Tensor:
         """The vector of two syllables together. Most words are such pairs, and a look-up costs no arithmetic."""
-        return self.pairs((first * 40_503 + second) * 48_271 % 2_147_483_647 % self.config.pair_rows)  # type: ignore[no-any-return]
+        return self.pairs((first * 40_503 + second) * 48_271 % 2_147_483_647 % self.config.pair_rows)
 
     def _topics(self, topics: Tensor) -> Tensor:
         is_syllable = (topics != PAD_ID) & (topics != TOPIC_END_ID)  # (B, S)
         pairs = self._pair(topics.roll(1, 1), topics) * (is_syllable & is_syllable.roll(1, 1))[..., None]
         total = torch.cat([self.embedding(topics) * is_syllable[..., None], pairs], -1).sum(1)
-        return self.from_topics(total * is_syllable.sum(1, keepdim=True).clamp(min=1).rsqrt().to(total.dtype))  # type: ignore[no-any-return]
+        return self.from_topics(total * is_syllable.sum(1, keepdim=True).clamp(min=1).rsqrt().to(total.dtype))
 
     def _ahead(self, ahead: Tensor, places: Tensor) -> Tensor:
         is_fixed = ahead != PAD_ID  # (B, T)
@@ -115,7 +115,7 @@ class StanzaTransformer(Network):
         vectors = self.embedding(ahead.gather(1, where).view_as(rank)) * self.ahead_gates(
             turn * (_FARTHEST + 1) + distance
         )
-        return (vectors * exists[..., None]).sum(2) + self.distance(distance[..., 0]) * exists[..., :1]  # type: ignore[no-any-return]
+        return (vectors * exists[..., None]).sum(2) + self.distance(distance[..., 0]) * exists[..., :1]
 
     def start(self, source: Tensor, ahead: Tensor | None = None) -> State:
         setting = self.embedding(source[:, :2]).sum(1) + self._topics(source[:, 2:])  # (B, D)

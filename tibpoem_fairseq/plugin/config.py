@@ -15,9 +15,7 @@ SEARCHES = ChoiceEnum(["auto", "fairseq"])
 @dataclass
 class TibetanPoemConfig(FairseqDataclass):
     data: str = option(MISSING, "a folder made by `tibpoem prepare`")
-    poem_module: POEM_MODULES = option(
-        "auto", "the view of the stanzas; auto is the checkpoint's, or else spm or stanza"
-    )  # type: ignore[valid-type]
+    poem_module: POEM_MODULES = option("auto", "the view; auto is the checkpoint's, else spm or stanza")  # type: ignore[valid-type]
 
     style_weights: str = option("", "how often styles are seen, as in song=2,tantra=0.3; others weigh 1")
     late_style_weights: str = option("", "the weights from --late-epoch on")
@@ -35,7 +33,7 @@ class TibetanPoemConfig(FairseqDataclass):
     eval_bleu: bool = option(False, "report BLEU-4 as bleu and BLEU-2 as bleu2 in validation")
     eval_bleu_args: str = option("{}", 'generation options for that, as JSON: {"beam": 4}')
     eval_bleu_print_samples: bool = option(False, "print a hypothesis from each validation batch")
-    eval_bleu_remove_bpe: str = option("", "unused: tokens are syllables")
+    eval_bleu_remove_bpe: str = option("none", "leave as it is: tokens are syllables")
     eval_tokenized_bleu: bool = option(True, "always on: tokens are syllables")
 
     seed: int = II("common.seed")

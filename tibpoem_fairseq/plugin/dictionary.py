@@ -31,7 +31,7 @@ class PoemDictionary(Dictionary):
     ) -> Tensor:
         """As the parent's, which fills a tensor one element at a time and is most of fairseq-preprocess's time."""
         if add_if_not_exist or options.get("reverse_order"):
-            return super().encode_line(line, add_if_not_exist=add_if_not_exist, consumer=consumer, **options)  # type: ignore[no-any-return]
+            return super().encode_line(line, add_if_not_exist=add_if_not_exist, consumer=consumer, **options)
         symbols = line.split()
         ids = self.vocabulary.encode(symbols)
         if consumer and self.unk_index in ids:

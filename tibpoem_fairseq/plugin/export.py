@@ -32,7 +32,7 @@ def _read(path: Path) -> dict[str, Any]:
     weights = state.get("model") if isinstance(state, dict) else None
     if not isinstance(weights, dict) or "dictionary_digest" not in weights or "cfg" not in state:
         raise InputError(f"{path} is not a checkpoint of one of tibpoem's architectures")
-    return state  # type: ignore[no-any-return]
+    return state
 
 
 def _section(state: dict[str, Any], name: str) -> Namespace:

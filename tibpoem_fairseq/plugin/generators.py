@@ -46,7 +46,11 @@ def _metres(source: Tensor) -> Tensor:
     return source.gather(1, (source != PAD_ID).int().argmax(1, keepdim=True))[:, 0] - METRE_OFFSET
 
 
-class OwnSearch:
+class Generator:
+    eos = EOS_ID  # which fairseq's commands strip from the output
+
+
+class OwnSearch(Generator):
     """Beam search and sampling by the loop that writes poems, which is faster than fairseq's."""
 
     def __init__(self, network: Network, syllabary: Syllabary, lines: int, cfg: Any, seed: int) -> None:
@@ -95,7 +99,7 @@ class OwnSearch:
         return found
 
 
-class FairseqSearch:
+class FairseqSearch(Generator):
     """fairseq's `SequenceGenerator` held to the metre, for ensembles, its rarer flags and its own architectures."""
 
     def __init__(self, generator: Any, syllabary: Syllabary, lines: int) -> None:
@@ -119,10 +123,10 @@ class FairseqSearch:
         self.lengths = self.lines * _metres(source)
         self.given = 0 if prefix_tokens is None else prefix_tokens.shape[1]
         known = sample["net_input"] | {"src_tokens": source.masked_fill(source >= len(self.unsound), UNK_ID)}
-        return self.generator.generate(models, {"net_input": known}, prefix_tokens=prefix_tokens, **options)  # type: ignore[no-any-return]
+        return self.generator.generate(models, {"net_input": known}, prefix_tokens=prefix_tokens, **options)
 
 
-class PoetSearch:
+class PoetSearch(Generator):
     """Whole stanzas from topics, with every promise of `tibpoem write`."""
 
     def __init__(self, poet: Poet, dictionary: PoemDictionary, poems: int, seed: int) -> None:

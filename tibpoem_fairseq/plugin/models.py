@@ -91,7 +91,7 @@ class PoemModel(BaseFairseqModel):
     @classmethod
     def build_network(cls, cfg: Any, vocabulary_size: int) -> Network:
         config = cls.config_class(**{item.name: getattr(cfg, item.name) for item in fields(cls.config_class)})
-        return cls.network_class(config, vocabulary_size)  # type: ignore[no-any-return]
+        return cls.network_class(config, vocabulary_size)
 
     @classmethod
     def build_model(cls, cfg: Any, task: Any) -> "PoemModel":

@@ -40,7 +40,7 @@ class StanzaStore:
         return len(self.starts)
 
     def beats(self, row: int) -> list[int]:
-        return self.ids[self.starts[row] + BEATS_AT : self.topic_starts[row]].tolist()  # type: ignore[no-any-return]
+        return self.ids[self.starts[row] + BEATS_AT : self.topic_starts[row]].tolist()
 
     def topics(self, row: int) -> list[list[int]]:
         return split_topics(self.ids[self.topic_starts[row] : self.ends[row] - 1].tolist())

@@ -36,17 +36,15 @@ from .typed import UNREADABLE_SOURCE, TypedText
 from .views import Hints, LineView, StanzaView, TypedView, View
 
 # With any of these set, only fairseq's own generator knows what is meant.
-_FAIRSEQ_ONLY_FLAGS = (
-    "no_repeat_ngram_size diverse_beam_groups diversity_rate constraints print_alignment lm_path match_source_len"
-).split()
+_FAIRSEQ_ONLY_FLAGS = "no_repeat_ngram_size diverse_beam_groups diversity_rate print_alignment lm_path".split()
 _DEFAULT_FLAGS = asdict(GenerationConfig())
 
 
 def _bleu2(meters: Any) -> float:
     """The paper's measure; fairseq's own "bleu" goes up to four syllables."""
     correct, total = (meters[name].sum[:2].tolist() for name in ("_bleu_counts", "_bleu_totals"))
-    lengths = (int(meters[name].sum) for name in ("_bleu_sys_len", "_bleu_ref_len"))
-    return round(BLEU.compute_bleu(correct, total, *lengths, smooth_method="exp", max_ngram_order=2).score, 2)
+    written, true = (int(meters[name].sum) for name in ("_bleu_sys_len", "_bleu_ref_len"))
+    return round(BLEU.compute_bleu(correct, total, written, true, smooth_method="exp", max_ngram_order=2).score, 2)
 
 
 @register_task("tibetan_poem", dataclass=TibetanPoemConfig)
@@ -155,6 +153,11 @@ class TibetanPoemTask(TranslationTask):
 
     def build_generator(self, models: list[Any], args: Any, **options: Any) -> Any:
         flags = Namespace(**{name: getattr(args, name, default) for name, default in _DEFAULT_FLAGS.items()})
+        if flags.constraints or flags.match_source_len:
+            raise InputError(
+                "--constraints and --match-source-len cannot keep a metre; to fix words, use `tibpoem write --template`"
+            )
+        flags.max_len_a, flags.max_len_b = 0, LINES_IN_STANZA * METRES[-1] + 1  # the metre sets the length
         if flags.score_reference:
             return super().build_generator(models, flags, **options)
         if self._is_chain:
@@ -199,10 +202,8 @@ class TibetanPoemTask(TranslationTask):
         sources = [torch.tensor(typed_text.source(line)) for line in lines]
         return sources, list(map(len, sources))
 
-    def build_dataset_for_inference(
-        self, src_tokens: list[Tensor], src_lengths: list[int], constraints: Tensor | None = None
-    ) -> View:
-        view = TypedView(src_tokens, constraints)
+    def build_dataset_for_inference(self, src_tokens: list[Tensor], src_lengths: list[int], **unused: Any) -> View:
+        view = TypedView(src_tokens)
         view.pads_left = not self._are_ours
         return view
 
@@ -215,13 +216,10 @@ class TibetanPoemTask(TranslationTask):
         constraints: Tensor | None = None,
     ) -> Hypotheses:
         if "target" in sample:
-            return super().inference_step(generator, models, sample, prefix_tokens, constraints)  # type: ignore[no-any-return]
+            return super().inference_step(generator, models, sample, prefix_tokens, constraints)
         if self.typed_topic_search:
             generator = self.typed_topic_search()
         is_readable = (sample["net_input"]["src_tokens"] != UNREADABLE_SOURCE[0]).all(1)
         readable = {"net_input": {name: tensor[is_readable] for name, tensor in sample["net_input"].items()}}
-        constraints = None if constraints is None else constraints[is_readable]
-        answers = iter(
-            super().inference_step(generator, models, readable, None, constraints) if is_readable.any() else ()
-        )
+        answers = iter(super().inference_step(generator, models, readable) if is_readable.any() else ())
         return [next(answers) if answered else [hypothesis([], [])] for answered in is_readable.tolist()]

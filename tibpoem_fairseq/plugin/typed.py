@@ -46,10 +46,6 @@ class TypedText:
             logger.error("%s", error)
             return UNREADABLE_SOURCE
 
-    def encode(self, text: str) -> str:
-        """Used by fairseq for constraints only."""
-        return " ".join(syllable for line in read_lines(text) for syllable in line)
-
     def decode(self, symbols: str) -> str:
         beats = symbols.split()
         if not self.is_interactive or not beats:  # fairseq-generate scores this text, so it stays spaced

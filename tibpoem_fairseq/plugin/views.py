@@ -23,7 +23,6 @@ class Example:
     source: list[int]
     target: list[int] | None = None
     ahead: list[int] | None = None
-    constraints: Tensor | None = None
 
 
 def find(word: Sequence[int], beats: list[int]) -> int | None:
@@ -33,7 +32,7 @@ def find(word: Sequence[int], beats: list[int]) -> int | None:
 class View(FairseqDataset):
     """Batches examples of like size, padded on the right."""
 
-    pads_left = False  # for sources, as fairseq's own architectures expect
+    pads_left = False  # for sources, and puts the longest first, as fairseq's own architectures expect
 
     def __init__(self, sizes: Indices, shuffle: bool) -> None:
         super().__init__()
@@ -60,6 +59,8 @@ class View(FairseqDataset):
     def collater(self, samples: list[Example]) -> dict[str, Any]:
         if not samples:
             return {}
+        if self.pads_left:
+            samples = sorted(samples, key=lambda sample: -len(sample.source))
         sources = [sample.source for sample in samples]
         source = padded([row[::-1] for row in sources]).flip(1) if self.pads_left else padded(sources)
         inputs = {"src_tokens": source, "src_lengths": torch.tensor(list(map(len, sources)))}
@@ -69,8 +70,6 @@ class View(FairseqDataset):
             batch |= {"target": padded(targets), "ntokens": sum(map(len, targets))}
         if ahead := [sample.ahead for sample in samples if sample.ahead and self.shuffle and not self.pads_left]:
             inputs["ahead"] = padded(ahead)
-        if constraints := [sample.constraints for sample in samples if sample.constraints is not None]:
-            batch["constraints"] = torch.stack(constraints)
         return batch
 
 
@@ -126,7 +125,8 @@ class StanzaView(View):
         last = self.rows[index]
         rows = range(last - self.with_previous[index], last + 1)
         beats, metre = [beat for row in rows for beat in self.store.beats(row)], int(self.store.metres[last])
-        topics, fixed = [], []
+        topics: list[list[int]] = []
+        fixed: list[int] = []
         if chance.random() < self.hints.topics:
             topics = [topic for row in rows for topic in self.store.topics(row)]
             wanted = chance.choices(range(1, MOST_TOPICS + 1), (6, 2, 1, 1))[0]
@@ -148,10 +148,9 @@ class StanzaView(View):
 class TypedView(View):
     """What a user typed into fairseq-interactive."""
 
-    def __init__(self, sources: list[Tensor], constraints: Tensor | None) -> None:
-        self.sources, self.constraints = sources, constraints
+    def __init__(self, sources: list[Tensor]) -> None:
+        self.sources = sources
         super().__init__(np.array(list(map(len, sources))), shuffle=False)
 
     def __getitem__(self, index: int) -> Example:
-        constraints = None if self.constraints is None else self.constraints[index]
-        return Example(int(index), self.sources[index].tolist(), constraints=constraints)
+        return Example(int(index), self.sources[index].tolist())

@@ -23,7 +23,7 @@ def may_close_sentence(syllable: str) -> bool:
 @cache
 def edge_tables() -> dict[str, dict[str, Evidence]]:
     """For "first" and "last" syllables of lines, the log-odds of each of a stanza's four places."""
-    return json.loads((DATA / "stanza_edges.json").read_text(encoding="utf-8"))  # type: ignore[no-any-return]
+    return json.loads((DATA / "stanza_edges.json").read_text(encoding="utf-8"))
 
 
 def place_evidence(line: Sequence[str]) -> Evidence:

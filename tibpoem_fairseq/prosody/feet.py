@@ -29,12 +29,15 @@ def foot_starts(metre: int) -> tuple[int, ...]:
     return tuple(accumulate(feet(metre)[:-1], initial=0))
 
 
+@cache
+def strong_places(metre: int) -> tuple[int, ...]:
+    starts = foot_starts(metre)
+    return (0, *starts[2:]) if metre == 8 else starts  # the 8's first three syllables are often one phrase
+
+
 def stumbles(beats: Sequence[str]) -> list[int]:
     """The places where a foot opens with a syllable that leans backwards."""
-    starts = foot_starts(len(beats))
-    if len(beats) == 8:  # its first foot is often three syllables read as one phrase
-        starts = (0, *starts[2:])
-    return [place for place in starts if beats[place] in LEANING]
+    return [place for place in strong_places(len(beats)) if beats[place] in LEANING]
 
 
 def in_feet(beats: Sequence[str]) -> list[list[str]]:

@@ -63,7 +63,9 @@ def _problems(written: WrittenLine, count: int, metre: int, wants_shads: bool) -
         yield "punctuation", message
 
 
-def _notes(beats: Sequence[str], metre: int) -> Iterator[tuple[str, str]]:
+def _notes(written: WrittenLine, beats: Sequence[str], metre: int) -> Iterator[tuple[str, str]]:
+    if written.has_doubled_tsheg:  # scribes do it to fill a row
+        yield "tsheg", "a tsheg is doubled"
     for place in stumbles(beats) if len(beats) == metre else ():
         yield "rhythm", f"{beats[place]} opens a foot, though it leans on the syllable before"
     for beat, following in zip(beats, (*beats[1:], None), strict=True):
@@ -84,7 +86,7 @@ def _scan_stanza(lines: Sequence[WrittenLine], first_line: int, metre: int | Non
         scansion.feet.append(in_feet(beats) if metre else [list(line.syllables)])
         if metre:
             scansion.problems += [Remark(number, *found) for found in _problems(line, len(beats), metre, wants_shads)]
-            scansion.notes += [Remark(number, *found) for found in _notes(beats, metre)]
+            scansion.notes += [Remark(number, *found) for found in _notes(line, beats, metre)]
     if not metre:
         scansion.notes.append(Remark(1, "prose", "taken as a heading or prose, and not checked"))
     return scansion
@@ -115,4 +117,4 @@ def scan_rows(rows: Sequence[str], metre: int | None = None) -> list[Scansion | 
     lines = list(map(_as_one_line, rows))
     if filled := [line.syllables for line in lines if line]:
         metre = metre or commonest_metre(filled)
-    return [line and _scan_stanza([line], number, metre) for number, line in enumerate(lines, 1)]
+    return [_scan_stanza([line], number, metre) if line else None for number, line in enumerate(lines, 1)]

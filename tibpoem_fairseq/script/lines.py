@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from itertools import repeat
 
 from .markup import strip_markup
+from .memo import per_syllable
 from .syllable import TSHEG, VOWELS, Spelling, normalise, spelling
 
 SHAD = "།"
@@ -11,13 +13,12 @@ Line = tuple[str, ...]
 
 _BLOCK = "\1"  # stands for a blank row
 _LETTER = "[ཀ-\u0fbc]"
-_SAMPLE = 200_000  # characters that are enough to tell how a file is laid out
+_SAMPLE = 30_000  # characters that are enough to tell how a file is laid out
 _SEED_VISARGA = re.compile("ཿ(?:(?<=[\u0f71ཨ]ཿ)|(?<=\u0f71[\u0f72\u0f74\u0f80]ཿ)|(?<=ཧོཿ)|(?<=[་། \n]ཛཿ))( ?)")
 _SWALLOWED_SHAD = re.compile(f" (?:(?<=[ཀགཤ] )|(?<=[ཀགཤ][{VOWELS}] ))(?! *་)")
 _SPACE_BETWEEN_WORDS = re.compile(f" (?<=[^ཀགཤ་། \n] )(?<![ཀགཤ][{VOWELS}] )(?={_LETTER})")
 _DETACHED_AFFIX = re.compile(f"({_LETTER}{{1,8}}) (འི|འོ|འང|འམ|འུ|ར|ས)(?=[ །\n]|་[ །]|$)")
-_BLANK_ROWS = re.compile(r"\n[ \n]+")
-_ROW_END_SPACES = re.compile(r"(?<! ) +\n")
+_BLANK_ROWS = re.compile("\n\n+")
 _WRAPPED_ROW = re.compile(f"\n(?<=[^ང]་\n)[^\n{SHAD}]*{SHAD}")
 _ROW_CUT_IN_A_STACK = re.compile("\n[\u0f71-\u0fbc་]")
 _CUT_ROW = re.compile(f"(?<!{_LETTER})({_LETTER}{{1,12}})\n({_LETTER}{{0,12}})(?=(.?))")
@@ -31,15 +32,12 @@ def _join_cut_syllable(match: re.Match[str]) -> str:
 
 
 def _mark_block(match: re.Match[str]) -> str:
-    is_blank_row = match[0].count("\n") > 1 and match.string[match.start() - 1] != TSHEG
-    return _BLOCK + "\n" if is_blank_row else "\n"
+    return "\n" if match.string[match.start() - 1] == TSHEG else _BLOCK + "\n"
 
 
 def _unwrap(text: str) -> str:
     """Remove the newlines that a hard wrap added; those that remain end a line."""
-    if " \n" in text:
-        text = _ROW_END_SPACES.sub("\n", text)
-    text = _BLANK_ROWS.sub(_mark_block, text)
+    text = _BLANK_ROWS.sub(_mark_block, "\n".join(map(str.strip, text.split("\n"))))
     sample = text[:_SAMPLE]
     if 20 * len(_ROW_CUT_IN_A_STACK.findall(sample)) > sample.count("\n"):
         return _CUT_ROW.sub(_join_cut_syllable, text).replace("་\n", "་")
@@ -73,7 +71,7 @@ def split_blocks(text: str) -> list[list[str]]:
         text = text.replace("ཿ", SHAD).replace("\0", "ཿ")
     text = _resolve_spaces(text.replace("། །", SHAD)).replace("\n", SHAD)
     blocks = (block.split(SHAD) for block in _TSHEGS.sub(TSHEG, text).split(_BLOCK))
-    return [[line for raw in block if (line := raw.strip(TSHEG))] for block in blocks]
+    return [list(filter(None, map(str.strip, block, repeat(TSHEG)))) for block in blocks]
 
 
 def split_raw_lines(text: str) -> list[str]:
@@ -99,6 +97,7 @@ def syllables(text: str) -> Line:
     return tuple(syllable for line in split_lines(text) for syllable in line)
 
 
+@per_syllable
 def line_ending(last_syllable: str) -> str:
     last_syllable = last_syllable.replace("༵", "")
     if last_syllable.rstrip(VOWELS).endswith("ང"):

@@ -20,6 +20,7 @@ class WrittenLine:
     syllables: Line
     ending: str  # the marks after the last letter
     has_doubled_tsheg: bool
+    ends_row: bool
     ends_block: bool
 
     @property
@@ -41,7 +42,13 @@ def written_lines(text: str, judge_marks: bool = True) -> list[WrittenLine]:
         doubled = any(mark.startswith(2 * TSHEG) for mark in marks[:-1])
         ending = marks[-1] if judge_marks else " "
         lines.append(
-            WrittenLine(to_syllables(raw), ending, doubled and judge_marks, bool(_BLANK_ROW.search(marks[-1])))
+            WrittenLine(
+                to_syllables(raw),
+                ending,
+                doubled and judge_marks,
+                "\n" in marks[-1],
+                bool(_BLANK_ROW.search(marks[-1])),
+            )
         )
     return lines
 
@@ -50,8 +57,6 @@ def punctuation_faults(line: WrittenLine, wants_shad: bool) -> Iterator[str]:
     last = line.syllables[-1]
     right = line_ending(last)
     advice = f"write {last}{right}"
-    if line.has_doubled_tsheg:
-        yield "a tsheg is doubled"
     if right.startswith(TSHEG) and line.ending.startswith(SHAD):
         yield f"ང takes a tsheg before the shad: {advice}"
     elif right.startswith(" ") and line.ending.startswith((SHAD, TSHEG + SHAD)):

@@ -67,7 +67,7 @@ def without_affix(syllable: str) -> str:
 
 
 def stacks(syllable: str) -> list[str]:
-    return split_into_stacks(syllable)  # type: ignore[no-any-return]
+    return split_into_stacks(syllable)
 
 
 def root_index(syllable: str) -> int:

@@ -27,7 +27,7 @@ def _convert_word(word: str) -> str:
     word = re.sub(r"-(?![iI])", " ", word)  # rdo-rje; -i is the reversed vowel
     for plain, stacked in _LOANS_WITHOUT_PLUS.items():
         word = word.replace(plain, stacked)
-    return _CONVERTER.toUnicode(word)  # type: ignore[no-any-return]
+    return _CONVERTER.toUnicode(word)
 
 
 @per_syllable
