@@ -16,6 +16,7 @@ from running import finish, run, start
 from verses import LINES, MOON, PROSE, STANZAS, as_text, toy_stanzas
 
 from tibpoem_fairseq.corpus import harvest, limits
+from tibpoem_fairseq.corpus.documents import decode
 
 TEXT = "\n\n".join("\n".join(stanza) for stanza in STANZAS)
 PARAGRAPHS = ["<p>" + "<br/>\n".join(stanza) + "</p>" for stanza in STANZAS]
@@ -142,6 +143,14 @@ def test_an_unreadable_file_is_named_and_loses_nothing_else(name, content, cause
     assert (result.status, len(rows)) == (1, 4)
     assert name in result.err
     assert cause in result.err
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gb18030"])
+def test_short_texts_are_never_taken_for_another_encoding(encoding):
+    """Tibetan in UTF-8 is often valid GB18030 as well."""
+    running = "༄།།" + "".join(LINES).replace(" ", "")
+    for text in (running[first:end] for first in (0, 3, 40) for end in range(44, len(running), 7)):
+        assert decode(text.encode(encoding)) == text
 
 
 def test_nothing_readable_leaves_earlier_output_alone(extract, tmp_path):

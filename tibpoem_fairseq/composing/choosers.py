@@ -1,11 +1,12 @@
 """Ways to pick the next beat. Each starts with one row a job and widens it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from ..corpus.vocabulary import PAD_ID
 from .decoders import Ids
+from .ranking import Ranking
 from .search import Draft, Scores
 
 
@@ -14,7 +15,7 @@ class Beam:
         self.jobs, self.width = jobs, width
         self.least_allowed, self.shortlist = width, width + 6
 
-    def choose(self, draft: Draft, scores: Scores) -> tuple[Ids | None, Ids]:
+    def choose(self, draft: Draft, candidates: Ids, scores: Scores) -> tuple[Ids | None, Ids]:
         totals = (draft.log_probs.sum(1, keepdims=True) + scores).reshape(self.jobs, -1)
         best = np.argsort(-totals, 1, kind="stable")[:, : self.width]
         rows, columns = np.divmod(best + np.arange(self.jobs)[:, None] * totals.shape[1], scores.shape[1])
@@ -36,7 +37,7 @@ class Sampling:
         rows = len(draft.beats)
         return np.arange(rows).repeat(self.width) if rows < len(self.randoms) * self.width else None
 
-    def choose(self, draft: Draft, scores: Scores) -> tuple[Ids | None, Ids]:
+    def choose(self, draft: Draft, candidates: Ids, scores: Scores) -> tuple[Ids | None, Ids]:
         parents = self._parents(draft)
         logits = (scores if parents is None else scores[parents]).astype(np.float64) / self.temperature
         weights = np.exp(logits - np.maximum(logits.max(1, keepdims=True), -1e30))
@@ -56,10 +57,13 @@ class RankedSampling(Sampling):
         width: int,
         temperature: float,
         top_k: int,
-        rank: Callable[[Draft], Scores],
+        rank: Ranking,
     ) -> None:
         super().__init__(seeds, width, temperature, top_k)
         self.rank = rank
+
+    def choose(self, draft: Draft, candidates: Ids, scores: Scores) -> tuple[Ids | None, Ids]:
+        return super().choose(draft, candidates, scores + self.rank.appeal(draft, candidates))
 
     def _parents(self, draft: Draft) -> Ids | None:
         parents = super()._parents(draft)

@@ -1,6 +1,5 @@
 """Writing a batch of poems in one metre, stanza by stanza."""
 
-import random
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -8,16 +7,16 @@ import numpy as np
 import torch
 
 from ..corpus.fingerprint import Fingerprint, hash_lines
-from ..corpus.rows import MOST_TOPICS, stanza_source
+from ..corpus.rows import stanza_source
 from ..corpus.vocabulary import PAD_ID, style_symbol
 from ..networks.batch import padded
 from ..prosody.forms import OPEN
 from ..prosody.metre import LINES_IN_STANZA, from_beats
 from ..script.lines import Line
 from ..script.syllable import LETTERS
-from .choosers import RankedSampling
+from .choosers import RankedSampling, Sampling
 from .decoders import ChainDecoder, Decoder, Ids, NetworkDecoder
-from .layout import Layout, add_imagery
+from .layout import Layout
 from .model import Model
 from .ranking import Ranking
 from .request import Brief
@@ -30,9 +29,8 @@ from .syllabary import Syllabary
 @dataclass(frozen=True)
 class Settings:
     candidates: int = 12
-    temperature: float = 0.9
+    temperature: float = 0.8
     top_k: int = 48
-    imagery: int = 1  # words that go with the topic, put into other lines
     rules: bool = True  # off only to measure what the model has learnt by itself
 
 
@@ -42,7 +40,6 @@ class Job:
     layout: Layout
     seed: int
     attempt: int
-    chance: random.Random
     blocked_by: set[str] = field(default_factory=set)  # not empty once the search has failed
 
 
@@ -60,17 +57,6 @@ class Composer:
         ids, sound = self.model.vocabulary.ids, self.syllabary.traits["sound"]
         return [word for word in words if all(syllable in ids and sound[ids[syllable]] for syllable in word)]
 
-    def _imagery(self, job: Job, stanza: int) -> list[Line]:
-        if self.model.is_chain or job.attempt > 1 or job.brief.template:
-            return []
-        so_far = set(zip(job.layout.slots, job.layout.slots[1:], strict=False))
-        fresh = [word for word in self._related(job) if word not in so_far][:10]
-        # Later stanzas hold no topic of their own, and need one more word to stay with it.
-        wanted = self.settings.imagery + (stanza >= len(job.brief.topics))
-        words = job.chance.sample(fresh, min(wanted, len(fresh), MOST_TOPICS - len(job.brief.topics)))
-        add_imagery(job.layout, stanza, words, job.chance)
-        return words
-
     def _affinity(self, jobs: Sequence[Job]) -> Scores:
         affinity = np.zeros((len(jobs), len(self.syllabary.symbols)), np.float32)
         for row, job in zip(affinity, jobs, strict=True):
@@ -78,16 +64,14 @@ class Composer:
                 row[self.syllabary.encode(word)] = 1 - 0.5 * min(rank / 16, 1)
         return affinity * ~self.syllabary.traits["leaning"]
 
-    def _decoder(self, jobs: Sequence[Job], beats: Ids, first: int, imagery: list[list[Line]]) -> Decoder:
+    def _decoder(self, jobs: Sequence[Job], beats: Ids, first: int) -> Decoder:
         encode = self.syllabary.encode
         if self.model.is_chain:
             topics = [self._opening_topic(job, first) for job in jobs]
             return ChainDecoder(self.model, self.metre, list(map(encode, topics)))
         sources = [
-            stanza_source(
-                self.metre, self.syllabary.ids[style_symbol(job.brief.style)], map(encode, job.brief.topics + words)
-            )
-            for job, words in zip(jobs, imagery, strict=True)
+            stanza_source(self.metre, self.syllabary.ids[style_symbol(job.brief.style)], map(encode, job.brief.topics))
+            for job in jobs
         ]
         ahead = beats.copy()
         ahead[:, :first] = PAD_ID
@@ -140,15 +124,15 @@ class Composer:
     def _write_stanza(self, jobs: Sequence[Job], stanza: int) -> None:
         first = self.size if stanza else 0  # the stanza before comes along as context
         offset = stanza * self.size - first
-        imagery = [self._imagery(job, stanza) for job in jobs]
         slots = (job.layout.slots[offset : offset + first + self.size] for job in jobs)
         beats = np.array([[PAD_ID if slot == OPEN else self.syllabary.ids[slot] for slot in row] for row in slots])
         ranking = Ranking(self.syllabary, self._affinity(jobs))
         width = self.settings.candidates
         seeds = [(job.seed, job.attempt, stanza) for job in jobs]
-        chooser = RankedSampling(seeds, width, self.settings.temperature, self.settings.top_k, ranking)
+        sampling = (seeds, width, self.settings.temperature, self.settings.top_k)
+        chooser = RankedSampling(*sampling, ranking) if self.settings.rules else Sampling(*sampling)
         draft = search(
-            self._decoder(jobs, beats, first, imagery),
+            self._decoder(jobs, beats, first),
             Draft.of(self.metre, beats, first),
             self._rules(jobs, offset),
             chooser,

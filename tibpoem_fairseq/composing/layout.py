@@ -171,14 +171,3 @@ def lay_out(brief: Brief, lexicon: Lexicon, chance: random.Random, topic_first: 
             f"there is no room for {' and '.join(wanted)} in {layout.lines} lines of {brief.metre}{beside}"
         )
     return layout
-
-
-def add_imagery(layout: Layout, stanza: int, words: Sequence[Line], chance: random.Random) -> None:
-    """Put words that go with the topic into those lines of a stanza that are still empty, if any."""
-    first = stanza * LINES_IN_STANZA
-    for word in words:
-        empty = [line for line in range(first, first + LINES_IN_STANZA) if set(layout.line(line)) == {OPEN}]
-        places = [line * layout.metre + start for line in empty for start in foot_starts(layout.metre)]
-        if places := [place for place in places if layout.fits(word, place) and not layout.cost(word, place)]:
-            place = chance.choice(places)
-            layout.slots[place : place + len(word)] = word

@@ -151,7 +151,7 @@ class Poet:
     def _job(self, brief: Brief, seed: int, attempt: int) -> Job:
         chance = random.Random(f"{seed} {attempt}")
         layout = lay_out(brief, self.model.lexicon, chance, topic_first=self.model.is_chain)
-        return Job(brief, layout, seed, attempt, chance)
+        return Job(brief, layout, seed, attempt)
 
     def _run(self, jobs: Sequence[Job]) -> None:
         by_metre = defaultdict(list)

@@ -46,7 +46,7 @@ class Chooser(Protocol):
     shortlist: int  # how many of the likeliest beats it wants to see
     least_allowed: int  # with fewer than these left by the rules, the whole vocabulary is searched
 
-    def choose(self, draft: Draft, scores: Scores) -> tuple[Ids | None, Ids]:
+    def choose(self, draft: Draft, candidates: Ids, scores: Scores) -> tuple[Ids | None, Ids]:
         """The rows that go on (None for all, as they are), and the column of `scores` that each takes."""
 
 
@@ -93,7 +93,7 @@ def search(decoder: Decoder, draft: Draft, rules: Sequence[Rule], chooser: Choos
     """Fill every open place from `draft.place` on."""
     while draft.place < draft.beats.shape[1]:
         candidates, scores = _shortlist(decoder.log_probs(draft.beats[:, : draft.place]), draft, rules, chooser)
-        parents, columns = chooser.choose(draft, scores)
+        parents, columns = chooser.choose(draft, candidates, scores)
         if parents is None:
             parents = np.arange(len(columns))
         else:

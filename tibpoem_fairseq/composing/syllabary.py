@@ -15,6 +15,8 @@ from ..script.syllable import LETTERS, Spelling, attested, bare_root, spelling
 
 _STRAY_AFFIXES = ("འི", "འང", "འུ", "འམ")
 _FREQUENT = 1 / 20_000  # of a model's own verse; a syllable so common there needs no other witness
+_FILLERS = frozenset("ནི དང དེ དག སོགས ཉིད".split())  # what translators pad and list with
+_LIGHT = LEANING | frozenset("ལ ན ལས སུ རུ ཡང ཞིང མ མི མའི བར".split())  # too common to be heard as an echo
 _FEWEST_CLOSERS = 30
 _CHECKED = sorted(CHECKED_PARTICLES)
 _CLASSES = ("", *"∅གངདནབམརལས")
@@ -25,6 +27,8 @@ _TRAITS = np.dtype(
         ("sound", bool),  # rightly spelt, and one beat beyond doubt
         ("particle", bool),
         ("leaning", bool),
+        ("content", bool),
+        ("filler", bool),
         ("closes", bool),
         ("agreement", np.int8),
         ("checked", np.int8),
@@ -37,12 +41,14 @@ _TRAITS = np.dtype(
 
 def _traits(symbol: str, is_trusted: bool) -> tuple[object, ...]:
     if not is_syllable(symbol):
-        return (False, False, False, False, 0, 0, -1, 0, NO_EVIDENCE)
+        return (False, False, False, False, False, False, 0, 0, -1, 0, NO_EVIDENCE)
     is_right = spelling(symbol) == Spelling.NATIVE and (is_trusted or symbol in attested())
     return (
         is_right and not optional_beats(symbol) and symbol not in _STRAY_AFFIXES,
         symbol in PARTICLES,
         symbol in LEANING,
+        symbol not in _LIGHT,
+        symbol in _FILLERS,
         may_close_sentence(symbol),
         _CLASSES.index(agreement_class(symbol)),
         _CHECKED.index(symbol) + 1 if symbol in CHECKED_PARTICLES else 0,

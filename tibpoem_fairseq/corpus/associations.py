@@ -1,4 +1,4 @@
-"""Which words keep company in stanzas: ཟླ་བ with སྐར་མ. The search draws a poem's imagery from these."""
+"""Which words keep company in stanzas: ཟླ་བ with སྐར་མ. The search leans towards these."""
 
 from array import array
 from collections.abc import Iterable, Sequence

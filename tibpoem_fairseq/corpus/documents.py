@@ -1,5 +1,6 @@
 """From a document's bytes to its text, or to a message that says why not."""
 
+import math
 import os
 import re
 import sys
@@ -18,6 +19,7 @@ _HTML, _XML, _MARKDOWN = (".html", ".htm", ".xhtml"), (".xml", ".tei"), (".md", 
 _STRUCTURED = (*_HTML, *_XML, *_MARKDOWN, ".docx", ".epub")
 _PLAIN = ("", ".txt", ".text", ".wylie", ".ewts", ".acip", ".act", ".inc")
 DOCUMENT_SUFFIXES = (*_PLAIN, *_STRUCTURED, ".pdf", ".rtf", ".doc", ".odt")
+_ENCODINGS = ["utf_8", "utf_16", "gb18030"]
 _ROW = re.compile(r"[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n")
 _LEGACY_FONT = re.compile(rb"Dedris|TibetanMachine|Sambhota|Esama|TCRC|LTibetan|TibetanChogyal", re.IGNORECASE)
 _UNREADABLE_FORMATS = {
@@ -40,7 +42,9 @@ def is_plain(name: str) -> bool:
 
 
 def decode(data: bytes) -> str:
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "gb18030"], threshold=1.0, steps=1, chunk_size=64).best()
+    # The first that decodes, never the library's favourite: it often finds Tibetan messier than mojibake.
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, steps=1, chunk_size=64)
+    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     if match is None or "\0" in str(match)[:100]:
         raise InputError("it is not text in UTF-8, UTF-16 or GB18030, or is cut short")
     return str(match)

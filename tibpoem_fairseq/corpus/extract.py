@@ -35,14 +35,11 @@ def find_stanzas(text: str, source: str, dropped: Counter[str]) -> Iterator[Stan
             for start in starts:
                 end = start + LINES_IN_STANZA
                 lines = tuple(run.lines[start:end])
-                reason = fault(lines, run.metre)
-                irregular = [place for place in range(LINES_IN_STANZA) if start + place in run.irregular]
-                if irregular and not (len(irregular) == 1 and _is_slip(run, start + irregular[0], starts)):
-                    reason = "irregular line"
-                if reason:
+                irregular = [at for at in range(start, end) if at in run.irregular] if run.irregular else []
+                is_sound = not irregular or (len(irregular) == 1 and _is_slip(run, irregular[0], starts))
+                if reason := fault(lines, run.metre) if is_sound else "irregular line":
                     dropped[reason] += LINES_IN_STANZA
                     continue
-                yield Stanza(
-                    lines, run.metre, source, work, start == last_kept_end, irregular=sum(irregular) + len(irregular)
-                )
+                slip = irregular[0] - start + 1 if irregular else 0
+                yield Stanza(lines, run.metre, source, work, follows=start == last_kept_end, irregular=slip)
                 last_kept_end = end

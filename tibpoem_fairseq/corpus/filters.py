@@ -40,7 +40,7 @@ def _has_misread_particle(line: Line) -> bool:
 
 def _is_litany(lines: Sequence[Line], metre: int) -> bool:
     """Each line is the one before with a word changed."""
-    if len(set(lines)) < len(lines) - 1 or [line[-1] for line in lines] == ["དང"] * len(lines):
+    if lines[:2] == lines[2:] or (lines[-1][-1] == "དང" and all(line[-1] == "དང" for line in lines)):
         return True
     shared = sum(map(eq, chain(*lines[:-1]), chain(*lines[1:])))
     return shared > 0.62 * metre * (len(lines) - 1)

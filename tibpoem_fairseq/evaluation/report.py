@@ -92,7 +92,7 @@ def _real_examples(poet: Poet, stanzas: Sequence[Stanza]) -> Iterator[tuple[Stan
 def poems_table(poet: Poet, stanzas: Sequence[Stanza], count: int, corpus: Path | None) -> Table:
     judges = Judges.load(DATA / JUDGES_FILE)
     topics = [TOPICS[at % len(TOPICS)] for at in range(count)]
-    unruled = Poet(poet.model, str(poet.device), replace(Settings(), candidates=1, imagery=0, rules=False))
+    unruled = Poet(poet.model, str(poet.device), replace(Settings(), candidates=1, rules=False))
     real = random.Random(0).sample(list(stanzas), min(count, len(stanzas)))
     shuffled = [
         replace(stanza, lines=tuple(lines)) for stanza, lines in zip(real, next_line.random_lines(real), strict=True)

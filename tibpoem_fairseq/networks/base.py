@@ -36,10 +36,10 @@ class SyllableOutput(nn.Module):
         self.another_bias = nn.Parameter(torch.full((1,), 3.0 if common else 0.0))
 
     def _first_level(self, hidden: Tensor) -> Tensor:
-        weight, bias = self.embedding.weight[: self.common], self.bias[: self.common]
+        logits = F.linear(hidden, self.embedding.weight[: self.common], self.bias[: self.common])
         if self.common < len(self.bias):
-            weight, bias = torch.cat([weight, self.another]), torch.cat([bias, self.another_bias])
-        return F.linear(hidden, weight, bias).float().log_softmax(-1)
+            logits = torch.cat([logits, F.linear(hidden, self.another, self.another_bias)], -1)
+        return logits.float().log_softmax(-1)
 
     def _second_level(self, hidden: Tensor) -> Tensor:
         logits = F.linear(hidden, self.embedding.weight[self.common :], self.bias[self.common :])

@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 from safetensors.torch import load_file, save
-from torch import Tensor
+from torch import Tensor, nn
 
 from .base import Network
 from .bilstm import BiLSTMConfig, BiLSTMLuong
@@ -58,4 +58,7 @@ def load_network(description: dict[str, Any], path: Path, vocabulary_size: int) 
             parameter.copy_(tensors[name])
             if name + _SCALE in tensors:
                 parameter.mul_(tensors[name + _SCALE].float())
+    for layer in network.modules():
+        if isinstance(layer, nn.Linear):  # stored by columns, a matrix multiplies a few rows a fifth faster
+            layer.weight.data = layer.weight.data.T.contiguous().T
     return network.eval()

@@ -104,41 +104,36 @@ class StanzaTransformer(Network):
         total = torch.cat([self.embedding(topics) * is_syllable[..., None], pairs], -1).sum(1)
         return self.from_topics(total * is_syllable.sum(1, keepdim=True).clamp(min=1).rsqrt().to(total.dtype))
 
-    def _ahead(self, ahead: Tensor, places: Tensor) -> Tensor:
+    def _ahead(self, ahead: Tensor) -> Tensor:
+        """What each place (B, T, D) is told of the next fixed beats after it."""
         is_fixed = ahead != PAD_ID  # (B, T)
         fixed_places = (~is_fixed).int().argsort(dim=1, stable=True)
-        turn = torch.arange(_SEEN_AHEAD, device=ahead.device)
-        rank = is_fixed.cumsum(1)[:, places.clamp(max=ahead.shape[1] - 1), None] + turn  # (B, T, 3)
+        places, turn = (torch.arange(size, device=ahead.device) for size in (ahead.shape[1], _SEEN_AHEAD))
+        rank = is_fixed.cumsum(1)[..., None] + turn  # (B, T, 3)
         exists = rank < is_fixed.sum(1)[:, None, None]
         where = fixed_places.gather(1, (rank * exists).flatten(1))
         distance = ((where.view_as(rank) - places[:, None]) * exists).clamp(max=_FARTHEST)
-        vectors = self.embedding(ahead.gather(1, where).view_as(rank)) * self.ahead_gates(
-            turn * (_FARTHEST + 1) + distance
-        )
-        return (vectors * exists[..., None]).sum(2) + self.distance(distance[..., 0]) * exists[..., :1]
+        gates = self.ahead_gates(turn * (_FARTHEST + 1) + distance) * exists[..., None]
+        vectors = self.embedding(ahead.gather(1, where).view_as(rank))
+        return (vectors * gates).sum(2) + self.distance(distance[..., 0]) * exists[..., :1]
 
     def start(self, source: Tensor, ahead: Tensor | None = None) -> State:
         setting = self.embedding(source[:, :2]).sum(1) + self._topics(source[:, 2:])  # (B, D)
         state = {"metre": metres_of(source), "setting": setting}
-        return state if ahead is None else state | {"ahead": ahead}
+        return state if ahead is None else state | {"ahead": self._ahead(ahead)}
 
     def _inputs(self, state: State, previous: Tensor, places: Tensor) -> Tensor:
         metre = state["metre"][:, None]
-
-        def before(distance: Tensor | int) -> Tensor:
-            index = (places + 1 - distance).expand(len(previous), -1)
-            return previous.gather(1, index.clamp(min=0)).masked_fill(index < 0, EOS_ID)
-
-        # The beat at the same place in the line above is what parallel lines echo.
-        last, second, above = before(1), before(2), before(metre)
-        history = self.embedding(torch.stack([last, second, above], -1)) * self.history_gates.weight
+        # The last two beats, and the one at the same place in the line above, which parallel lines echo.
+        back = torch.cat([torch.zeros_like(metre), torch.ones_like(metre), metre - 1], 1)
+        index = places[:, None] - back[:, None]  # (B, T, 3)
+        ids = previous.gather(1, index.clamp(min=0).flatten(1)).view_as(index).masked_fill(index < 0, EOS_ID)
+        x = (self.embedding(ids) * self.history_gates.weight).sum(2)
+        x = x + self.from_pair(self._pair(ids[..., 1], ids[..., 0]))
         line, place = (places // metre).clamp(max=2 * LINES_IN_STANZA - 1), places % metre
         position = self.line(line) + self.place(place) + self.beats_left(metre - 1 - place)
-        x = history.sum(2) + self.from_pair(self._pair(second, last))
         x = x + 0.3 * (position + state["setting"][:, None])
-        if "ahead" in state:
-            x = x + self._ahead(state["ahead"], places)
-        return _norm(x)
+        return _norm(x + state["ahead"][:, places] if "ahead" in state else x)
 
     def advance(self, state: State, previous: Tensor, done: int) -> tuple[Tensor, State]:
         every_place = torch.arange(previous.shape[1], device=previous.device)

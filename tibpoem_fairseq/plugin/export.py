@@ -61,6 +61,6 @@ def model_from_checkpoints(paths: Sequence[Path], data: Path | None = None) -> t
         if model.poem_module in networks:
             raise InputError(f"{path} is a second {model.poem_module} checkpoint; give one of each module")
         networks[model.poem_module] = model.network.eval()
-    # A folder binarised by hand may have no lexicon; poems then lack only their imagery.
+    # A folder binarised by hand may have no lexicon; its poems then keep less well to their topics.
     lexicon = Lexicon.load(data / LEXICON_FILE) if (data / LEXICON_FILE).exists() else Lexicon({})
     return Model(networks, vocabulary, lexicon, own_lines=fingerprints_in(data)), data

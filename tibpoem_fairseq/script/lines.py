@@ -22,7 +22,6 @@ _BLANK_ROWS = re.compile("\n\n+")
 _WRAPPED_ROW = re.compile(f"\n(?<=[^ང]་\n)[^\n{SHAD}]*{SHAD}")
 _ROW_CUT_IN_A_STACK = re.compile("\n[\u0f71-\u0fbc་]")
 _CUT_ROW = re.compile(f"(?<!{_LETTER})({_LETTER}{{1,12}})\n({_LETTER}{{0,12}})(?=(.?))")
-_TSHEGS = re.compile("་་+")
 
 
 def _join_cut_syllable(match: re.Match[str]) -> str:
@@ -70,7 +69,9 @@ def split_blocks(text: str) -> list[list[str]]:
         text = _SEED_VISARGA.sub(lambda match: "\0" + (SHAD if match[1] else TSHEG), text)
         text = text.replace("ཿ", SHAD).replace("\0", "ཿ")
     text = _resolve_spaces(text.replace("། །", SHAD)).replace("\n", SHAD)
-    blocks = (block.split(SHAD) for block in _TSHEGS.sub(TSHEG, text).split(_BLOCK))
+    while len(collapsed := text.replace(2 * TSHEG, TSHEG)) < len(text):
+        text = collapsed
+    blocks = (block.split(SHAD) for block in text.split(_BLOCK))
     return [list(filter(None, map(str.strip, block, repeat(TSHEG)))) for block in blocks]
 
 

@@ -51,7 +51,7 @@ def _convert(text: str, convert_token: Callable[[str], str]) -> str:
 
 def from_wylie(text: str) -> str:
     """Convert Wylie or, where capitals prevail, ACIP; the result is not validated."""
-    sample = text[:_SAMPLE]
+    sample = text[:: len(text) // 500 + 1]
     is_acip = sum(map(str.isupper, sample)) > 3 * sum(map(str.islower, sample)) and len(sample.strip()) > 1
     return _convert(text, _convert_acip_token if is_acip else _convert_token)
 
