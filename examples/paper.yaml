@@ -17,6 +17,9 @@ dataset:
   required_batch_size_multiple: 1
 optimizer:
   _name: sgd
+  lr: ${optimization.lr}
+  momentum: 0.0
+  weight_decay: 0.0
 optimization:
   lr: [0.8]
   clip_norm: 5

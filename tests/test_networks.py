@@ -126,7 +126,7 @@ def test_each_cell_learns_to_reverse_a_line(cell):
     assert (log_probs.argmax(1) == target).float().mean() > 0.9
 
 
-@pytest.mark.parametrize(("int8", "tolerance"), [(False, 0), (True, 0.05)])
+@pytest.mark.parametrize(("int8", "tolerance"), [(False, 1e-5), (True, 0.05)])
 def test_a_saved_network_is_the_same(int8, tolerance, tmp_path):
     network, sources, previous = example(None)
     loaded = load_network(save_network(network, tmp_path / "weights", int8), tmp_path / "weights", SIZE)

@@ -5,7 +5,16 @@ from verses import LINES
 
 from tibpoem_fairseq.errors import InputError
 from tibpoem_fairseq.script.lines import split_lines, syllables, write_line
-from tibpoem_fairseq.script.syllable import Spelling, attested, bare_root, emphasised, final_letter, normalise, spelling
+from tibpoem_fairseq.script.syllable import (
+    Spelling,
+    attested,
+    bare_root,
+    emphasised,
+    final_letter,
+    normalise,
+    spelling,
+    without_affix,
+)
 from tibpoem_fairseq.script.typed import read_topics, read_word
 from tibpoem_fairseq.script.wylie import from_wylie, to_unicode, to_wylie
 
@@ -87,6 +96,17 @@ def test_line_endings(last, written):
 )  # fmt: skip
 def test_letters(syllable, final, root, marked):
     assert (final_letter(syllable), bare_root(syllable), emphasised(syllable)) == (final, root, marked)
+
+
+def test_fused_particles_come_off():
+    assert [without_affix(one) for one in ("བའི", "མཁའི", "དགའོ", "བཀྲའི", "པོའིའོ", "འོད")] == [
+        "བ",
+        "མཁའ",
+        "དགའ",
+        "བཀྲ",
+        "པོ",
+        "འོད",
+    ]
 
 
 def test_spelling():

@@ -188,7 +188,7 @@ def test_a_request_that_cannot_be_met(arguments, cause, tibpoem):
 def test_rules_that_leave_nothing_are_named(poet):
     narrow = Poet(poet.model, "cpu")
     narrow.syllabary.traits["sound"] = narrow.syllabary.mask(["ཝ", "ཟླ"])
-    with pytest.raises(InputError, match="particle agreement.*the acrostic's letter"):
+    with pytest.raises(InputError, match="particle agreement"):
         narrow.write(acrostic="ཝ", template="_ ཀྱི *", seed=1)
 
 

@@ -1,5 +1,6 @@
 """Teach a model the manner of your own books, and leave a folder for --model."""
 
+import logging
 import tempfile
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict, replace
@@ -13,6 +14,7 @@ from .extract import extract
 if TYPE_CHECKING:
     from ..composing.model import Model
 
+logger = logging.getLogger(__name__)
 _FEWEST_STANZAS = 20
 _HELD_OUT_SHARE = 0.1
 
@@ -38,7 +40,7 @@ def _train(base: "Model", args: Namespace, data: Path, checkpoints: Path) -> Non
     run_fairseq(
         "train", data, "--poem-module", "stanza", "--arch", "stanza_transformer", *sizes,
         "--start-from", model_folder(args.model).resolve(), "--style-share", 0,
-        "--criterion", "syllable_cross_entropy", "--optimizer", "adam", "--lr", 1e-4, "--clip-norm", 1,
+        "--criterion", "syllable_cross_entropy", "--optimizer", "adam", "--lr", 4e-4, "--clip-norm", 1,
         "--max-tokens", 1024, "--required-batch-size-multiple", 1, "--num-workers", 0, "--seed", args.seed,
         "--max-epoch", args.max_epochs, "--patience", 1, "--distributed-world-size", 1,
         "--save-dir", checkpoints, "--no-epoch-checkpoints", "--no-last-checkpoints", "--no-save-optimizer-state",
@@ -76,6 +78,7 @@ def run(args: Namespace) -> int:
         _train(base, args, data, data / "checkpoints")
 
         from ..plugin.export import model_from_checkpoints
+        from ..plugin.starting import start_from_model
 
         uses = Counter(syllable for line in lines for syllable in line)
         metres = Counter(stanza.metre for stanza in splits["train"])
@@ -86,6 +89,10 @@ def run(args: Namespace) -> int:
             own_syllables=sorted({*base.own_syllables, *(syllable for syllable, count in uses.items() if count > 1)}),
         )
         before, after = paired_perplexities([base, tuned], splits["valid"])
+        if after > before:
+            logger.warning("training only made the held-out verse less likely, so the weights are left as they were")
+            start_from_model(tuned.networks["stanza"], tuned.vocabulary, base)
+            before, after = paired_perplexities([base, tuned], splits["valid"])
         tuned.save(folder)
     counts = {
         "stanzas": len(splits["train"]),

@@ -28,7 +28,7 @@ from .syllabary import Syllabary
 
 @dataclass(frozen=True)
 class Settings:
-    candidates: int = 12
+    candidates: int = 9
     temperature: float = 0.8
     top_k: int = 48
     rules: bool = True  # off only to measure what the model has learnt by itself

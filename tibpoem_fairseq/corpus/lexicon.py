@@ -3,11 +3,13 @@
 import io
 import math
 import random
+import tempfile
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import combinations, pairwise
 from pathlib import Path
+from typing import Any
 
 from ..prosody.feet import LEANING, WORD_ENDINGS, foot_starts
 from ..script.lines import Line
@@ -49,10 +51,37 @@ def _stem_feet(line: Line) -> list[Line]:
     return [stems[start:end] for start, end in pairwise((*foot_starts(len(stems)), len(stems)))]
 
 
-def learn_words(stanzas: Sequence[Stanza], seed: int) -> dict[Line, float]:
-    """Words with their log probabilities, by SentencePiece's unigram model over syllables."""
+def _unigram_model(phrases: Counter[str], size: int) -> Any:
     import sentencepiece
 
+    # Left to itself, SentencePiece considers only pieces that occur in two different phrases.
+    seeds: Counter[str] = Counter()
+    for phrase, count in phrases.items():
+        for start, end in combinations(range(len(phrase) + 1), 2):
+            seeds[phrase[start:end]] += count
+    model = io.BytesIO()
+    with tempfile.TemporaryDirectory() as folder:
+        seed_file = Path(folder, "seeds.tsv")
+        rows = (f"{piece}\t{count}\n" for piece, count in seeds.items() if count > 1 and len(piece) > 1)
+        seed_file.write_text("".join(rows), encoding="utf-8")
+        sentencepiece.SentencePieceTrainer.train(
+            sentence_iterator=phrases.elements(),
+            seed_sentencepieces_file=str(seed_file),
+            model_writer=model,
+            vocab_size=size,
+            hard_vocab_limit=False,
+            character_coverage=1.0,
+            max_sentencepiece_length=_LONGEST_WORD,
+            add_dummy_prefix=False,
+            normalization_rule_name="identity",
+            num_threads=2,  # fixed, because the result depends on it
+            minloglevel=2,
+        )
+    return sentencepiece.SentencePieceProcessor(model_proto=model.getvalue())
+
+
+def learn_words(stanzas: Sequence[Stanza], seed: int) -> dict[Line, float]:
+    """Words with their log probabilities, by SentencePiece's unigram model over syllables."""
     lines = [line for stanza in stanzas for line in stanza.lines]
     lines = random.Random(seed).sample(lines, min(len(lines), _MOST_LINES))
     uses = Counter(stem for line in lines for stem in map(_stem, line) if stem != _BREAK)
@@ -61,21 +90,8 @@ def learn_words(stanzas: Sequence[Stanza], seed: int) -> dict[Line, float]:
     code_of = {stem: chr(_FIRST_CODE + rank) for rank, (stem, _) in enumerate(uses.most_common(_CODES))}
     stem_of = {code: stem for stem, code in code_of.items()}
     feet = ("".join(code_of.get(stem, _BREAK) for stem in foot) for line in lines for foot in _stem_feet(line))
-    phrases = (phrase for foot in feet for phrase in foot.split())
-    model = io.BytesIO()
-    sentencepiece.SentencePieceTrainer.train(
-        sentence_iterator=phrases,
-        model_writer=model,
-        vocab_size=len(code_of) + min(_MOST_WORDS, len(lines) // 4 + 8),
-        hard_vocab_limit=False,
-        character_coverage=1.0,
-        max_sentencepiece_length=_LONGEST_WORD,
-        add_dummy_prefix=False,
-        normalization_rule_name="identity",
-        num_threads=2,  # fixed, because the result depends on it
-        minloglevel=2,
-    )
-    pieces = sentencepiece.SentencePieceProcessor(model_proto=model.getvalue())
+    phrases = Counter(phrase for foot in feet for phrase in foot.split())
+    pieces = _unigram_model(phrases, len(code_of) + min(_MOST_WORDS, len(lines) // 2 + 8))
     scored = ((pieces.id_to_piece(index), pieces.get_score(index)) for index in range(len(pieces)))
     return {tuple(stem_of[code] for code in piece): score for piece, score in scored if piece[0] in stem_of}
 

@@ -27,6 +27,7 @@ _SANSKRIT_SIGN = re.compile(
 )
 _AFFIXED = re.compile("(.+?)((?:འི|འོ|འང|འམ)+)")
 _PREFIXES = "གདབམའ"
+_PREFIX_AND_ROOT = re.compile(f"[{_PREFIXES}][{LETTERS}]")
 
 
 class Spelling(IntEnum):
@@ -61,9 +62,11 @@ def spelling(syllable: str) -> Spelling:
 
 @per_syllable
 def without_affix(syllable: str) -> str:
-    """ཟླ་བའི's last syllable without the particle fused to it: བ."""
+    """ཟླ་བའི's last syllable without the particle fused to it: བ; and མཁའི without it: མཁའ."""
     match = _AFFIXED.fullmatch(syllable)
-    return match[1] if match else syllable
+    if not match:
+        return syllable
+    return match[1] + "འ" if _PREFIX_AND_ROOT.fullmatch(match[1]) else match[1]
 
 
 def stacks(syllable: str) -> list[str]:
