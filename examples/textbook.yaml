@@ -1,9 +1,15 @@
 # The textbook encoder-decoder: one plain RNN's last state starts another, with no attention.
 # It is trained as the paper's model is. Decode it greedily, with --beam 1.
-defaults:
-  - paper
-  - _self_
+common:
+  user_dir: tibpoem_fairseq
+  log_format: simple
+  log_interval: 100
+task:
+  _name: tibetan_poem
+  data: ???
+  poem_module: spm
 model:
+  _name: bilstm_luong
   cell: rnn
   embed_dim: 256
   encoder_layers: 1
@@ -12,3 +18,29 @@ model:
   attention: none
   dropout: 0.1
   embeddings: random
+criterion:
+  _name: cross_entropy
+dataset:
+  batch_size: 200
+  required_batch_size_multiple: 1
+optimizer:
+  _name: sgd
+  lr: ${optimization.lr}
+  momentum: 0.0
+  weight_decay: 0.0
+optimization:
+  lr: [0.8]
+  clip_norm: 5
+  max_update: 100000
+lr_scheduler:
+  _name: step
+  lr_deacy_period: 2000  # fairseq's spelling
+  lr_decay: 0.95
+  warmup_init_lr: 0.8
+checkpoint:
+  no_epoch_checkpoints: true
+  save_interval_updates: 2000
+  keep_interval_updates: 1
+hydra:
+  job:
+    chdir: false  # so that relative paths mean what they do in the shell

@@ -222,6 +222,7 @@ def test_fp16_on_gpus(arch, gpus, data, tmp_path):
         pytest.skip(f"needs {gpus} GPUs")
     options = [
         "--fp16",
+        "--fp16-no-flatten-grads",
         "--fp16-init-scale",
         4,
         "--max-update",

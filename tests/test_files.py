@@ -133,6 +133,7 @@ def test_check_reads(name, tibpoem, tmp_path):
         ("cut.docx", word()[:500], "damaged"),
         ("cut.xml", tei()[:300], "damaged"),
         ("cut.tar.xz", tarred({"a.txt": os.urandom(9000)})[:4000], "cut short"),
+        ("name.tar.xz", tarred({"a" * 2 * limits.MB: b""}), "headers is larger"),
         ("noise.txt", bytes(range(256)), "not text"),
         ("deep.zip", zipped({"2.zip": zipped({"3.zip": zipped({"4.zip": zipped({"a.txt": TEXT})})})}), "nested deeper"),
     ],

@@ -72,6 +72,18 @@ def test_step_by_step_equals_all_at_once(options):
     torch.testing.assert_close(torch.cat(steps, 1), network(padded(sources), previous, ahead), atol=1e-5, rtol=0)
 
 
+@pytest.mark.parametrize("options", [VARIANTS[0], VARIANTS[-2], None], ids=str)
+def test_half_precision_gives_about_the_same_loss(options):
+    network, sources, previous = example(options)
+    losses = [
+        network.to(kind).output.total_loss(
+            network(padded(sources), previous, previous).flatten(0, 1), previous.flatten()
+        )
+        for kind in (torch.float32, torch.float16)
+    ]
+    torch.testing.assert_close(*losses, rtol=0.01, atol=0)
+
+
 def test_the_two_level_softmax_is_a_distribution_and_gives_the_loss():
     output, hidden, target = transformer().output, torch.randn(SIZE, 32), torch.arange(SIZE)
     log_probs = output.log_probs(hidden)

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 import torch
+from fairseq import checkpoint_utils
 from fairseq.data import data_utils
 
 from tibpoem_fairseq.corpus.stanza import read_stanzas
@@ -79,6 +80,13 @@ def test_styles_are_seen_as_often_as_their_weights(store, vocabulary):
 def test_a_weight_for_no_style_is_refused(vocabulary):
     with pytest.raises(InputError, match="no style 'sonnet'"):
         parse_weights("sonnet=2", vocabulary)
+
+
+def test_fairseq_explains_a_cut_checkpoint(tmp_path):
+    torch.save({"model": torch.zeros(1000)}, tmp_path / "cut.pt")
+    (tmp_path / "cut.pt").write_bytes((tmp_path / "cut.pt").read_bytes()[:2000])
+    with pytest.raises(InputError, match="cut short"):
+        checkpoint_utils.load_model_ensemble([str(tmp_path / "cut.pt")])
 
 
 def test_muon_evens_out_singular_values():

@@ -55,6 +55,15 @@ def _is_wanted(name: str) -> bool:
     return (suffix_of(name) in DOCUMENT_SUFFIXES or _is_archive(name)) and not _is_hidden(name)
 
 
+class _TarHeader(tarfile.TarInfo):
+    @classmethod
+    def frombuf(cls, *args: Any, **kwargs: Any) -> Any:
+        header = super().frombuf(*args, **kwargs)
+        if not header.isfile():  # tarfile reads a long name or an extended header whole
+            limits.refuse_over(header.size, limits.MB, "one of its headers is")
+        return header
+
+
 class _Unpacker:
     """Reads one archive and those within it, against one allowance."""
 
@@ -76,7 +85,7 @@ class _Unpacker:
                     if not entry.is_dir():
                         yield entry.filename, self._read(entry.filename, entry.file_size, lambda: archive.open(entry))  # noqa: B023
         elif name.lower().endswith(_TARS):
-            with tarfile.open(fileobj=file, mode="r:*") as tar:
+            with tarfile.open(fileobj=file, mode="r:*", tarinfo=_TarHeader) as tar:
                 for item in tar:
                     if item.isfile():  # never links, which could name anything
                         yield item.name, self._read(item.name, item.size, lambda: tar.extractfile(item))  # noqa: B023

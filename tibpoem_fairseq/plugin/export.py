@@ -1,7 +1,5 @@
 """From fairseq checkpoints to a `Model`."""
 
-import pickle
-import zipfile
 from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
@@ -16,19 +14,13 @@ from ..corpus.lexicon import LEXICON_FILE, Lexicon
 from ..corpus.vocabulary import DICTIONARY_FILE, Vocabulary
 from ..errors import InputError
 from .dictionary import PoemDictionary
+from .fixes import readable_checkpoint
 from .models import PoemModel
 
 
 def _read(path: Path) -> dict[str, Any]:
-    with path.open("rb") as file:
-        if not zipfile.is_zipfile(file):
-            raise InputError(f"{path} is cut short, or is not a checkpoint")
-    try:
+    with readable_checkpoint(path):
         state = torch.load(path, map_location="cpu", weights_only=True)
-    except pickle.UnpicklingError:
-        raise InputError(f"{path} holds objects that could run code when loaded, so it is refused") from None
-    except (RuntimeError, EOFError, OSError):
-        raise InputError(f"{path} is damaged, or is not a checkpoint") from None
     weights = state.get("model") if isinstance(state, dict) else None
     if not isinstance(weights, dict) or "dictionary_digest" not in weights or "cfg" not in state:
         raise InputError(f"{path} is not a checkpoint of one of tibpoem's architectures")

@@ -1,14 +1,22 @@
 """Faults of fairseq, mended when the plugin loads."""
 
 import argparse
+import pickle
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import wraps
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
-from fairseq import trainer
+from fairseq import checkpoint_utils, trainer
 from fairseq.data import data_utils
 
+from ..errors import InputError
+
+_load_to_cpu = checkpoint_utils.load_checkpoint_to_cpu
 _batch_by_size = data_utils.batch_by_size
 _load_checkpoint = trainer.Trainer.load_checkpoint
 
@@ -31,6 +39,26 @@ def load_on_every_rank(self: trainer.Trainer, *args: Any, **kwargs: Any) -> Any:
     return _load_checkpoint(self, *args, **kwargs)
 
 
+@contextmanager
+def readable_checkpoint(path: Path) -> Iterator[None]:
+    """torch explains a cut file in terms of zip internals, and answers an unsafe one with how to load it anyway."""
+    with path.open("rb") as file:
+        if not zipfile.is_zipfile(file):
+            raise InputError(f"{path} is cut short, or is not a checkpoint")
+    try:
+        yield
+    except pickle.UnpicklingError:
+        raise InputError(f"{path} holds objects that could run code when loaded, so it is refused") from None
+    except (RuntimeError, EOFError, KeyError, TypeError):
+        raise InputError(f"{path} is damaged, or is not a fairseq checkpoint") from None
+
+
+@wraps(_load_to_cpu)
+def load_or_explain(path: str, *args: Any, **kwargs: Any) -> Any:
+    with readable_checkpoint(Path(path)):
+        return _load_to_cpu(path, *args, **kwargs)
+
+
 def allow_checkpoint_types() -> None:
     """torch's safe loader refuses what `--optimizer sgd` and `--eval-bleu` save. None of these runs code."""
     reconstructors = [np.zeros(1).__reduce__()[0], np.float64(0).__reduce__()[0]]
@@ -40,4 +68,5 @@ def allow_checkpoint_types() -> None:
 
 data_utils.batch_by_size = batch_every_row
 trainer.Trainer.load_checkpoint = load_on_every_rank
+checkpoint_utils.load_checkpoint_to_cpu = load_or_explain
 allow_checkpoint_types()
