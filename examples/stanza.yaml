@@ -7,7 +7,7 @@ task:
   _name: tibetan_poem
   data: ???
   poem_module: stanza
-  # Ten short epochs. From the seventh, what people want to read outweighs scripture and tantra.
+  # Short epochs, about eleven. From the seventh, what people want to read outweighs scripture and tantra.
   epoch_share: 0.1
   style_weights: scripture=1.15,treatise=1.25,tantra=0.7,teaching=1.5,song=1.5,poetic=2,saying=2,praise=1.5,prayer=1.5
   late_style_weights: scripture=0.55,treatise=0.6,tantra=0.08,teaching=2.5,song=4.5,poetic=6,saying=7,praise=3.5,prayer=3

@@ -5,11 +5,13 @@ from sacrebleu.metrics import BLEU
 from verses import HORSE, MOON, MOTHER, SPRING, STANZAS, as_text, toy_stanzas, write_stanzas
 
 from tibpoem_fairseq import Poet
+from tibpoem_fairseq.composing.model import Model
 from tibpoem_fairseq.corpus.fingerprint import Fingerprint, hash_lines
 from tibpoem_fairseq.corpus.stanza import Stanza
+from tibpoem_fairseq.evaluation.calibration import calibrate
 from tibpoem_fairseq.evaluation.craft import craft, near_copies
 from tibpoem_fairseq.evaluation.overlap import overlap
-from tibpoem_fairseq.evaluation.perplexity import perplexity
+from tibpoem_fairseq.evaluation.perplexity import paired_perplexities, perplexity
 from tibpoem_fairseq.script.lines import syllables
 
 
@@ -63,6 +65,14 @@ def test_overlap():
     expected = BLEU(tokenize="none", max_ngram_order=2).corpus_score(texts[0], [texts[1]]).score
     assert scores == pytest.approx({"bleu_2": expected, "rouge_1": 75, "rouge_2": 200 / 3})
     assert expected == pytest.approx(100 * math.sqrt(6 / 8 * 4 / 6))
+
+
+def test_calibration_tempers_a_model_that_is_too_sure():
+    model, stanzas = Model.load("default"), list(map(stanza, STANZAS))
+    model.networks["stanza"].gain.data *= 2
+    (before,) = paired_perplexities([model], stanzas)
+    assert calibrate(model, stanzas)["gain"] < 0.7
+    assert paired_perplexities([model], stanzas)[0] < before / 2
 
 
 def test_craft_counts_each_fault():

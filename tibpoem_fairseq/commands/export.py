@@ -15,6 +15,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--data", type=Path, metavar="data-bin/NAME", help="where the training data is now, if it has moved"
     )
     parser.add_argument("--int8", action="store_true", help="store weights in a quarter of the space")
+    parser.add_argument(
+        "--calibrate", action="store_true", help="fit a stanza model's confidence to the validation set"
+    )
     parser.add_argument("--default-style", default="", metavar="NAME")
     parser.add_argument(
         "--metres", type=int, nargs="+", default=[], metavar="N", help="those to offer (all that the data has)"
@@ -29,6 +32,12 @@ def run(args: Namespace) -> None:
     model, data = model_from_checkpoints(args.checkpoints, args.data)
     own_lines = [] if args.no_fingerprint else model.own_lines
     model = replace(model, default_style=args.default_style, metres=args.metres, own_lines=own_lines)
+    if args.calibrate:
+        from ..corpus.stanza import read_stanzas
+        from ..evaluation.calibration import calibrate
+
+        for name, scale in calibrate(model, list(read_stanzas(data / "valid.jsonl"))).items():
+            logger.info("scaled %s by %.2f", name, scale)
     with new_folder(args.output, [*args.checkpoints, data]) as folder:
         model.save(folder, args.int8)
     logger.info("wrote %s to %s", ", ".join(model.networks), args.output)

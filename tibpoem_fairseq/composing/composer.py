@@ -29,9 +29,12 @@ from .syllabary import Syllabary
 @dataclass(frozen=True)
 class Settings:
     candidates: int = 9
-    temperature: float = 0.8
+    temperature: float = 0.72
     top_k: int = 48
     rules: bool = True  # off only to measure what the model has learnt by itself
+
+
+CHAIN_SETTINGS = Settings(temperature=1.0, top_k=100)  # at the others, a chain keeps returning to a few stock lines
 
 
 @dataclass
@@ -101,6 +104,7 @@ class Composer:
             ]
             lines += job.brief.avoided
             row[: len(lines)] = hash_lines(lines)
+        is_strict = np.array([not (job.attempt or job.brief.template) for job in jobs])
         return [
             letters,
             SoundSyllables(syllabary),
@@ -108,7 +112,7 @@ class Composer:
             Rhythm(syllabary),
             ClosedSentence(syllabary),
             NoLoop(),
-            Original(syllabary, self.fingerprints, taken),
+            Original(syllabary, self.fingerprints, taken, is_strict),
             AtPlaces([self._word_ends(job, offset) for job in jobs], "keeping the topic a whole word"),
         ]
 

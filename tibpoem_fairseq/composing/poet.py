@@ -24,7 +24,7 @@ from ..script.pronunciation import pronounce
 from ..script.syllable import emphasised
 from ..script.typed import read_line
 from ..script.wylie import to_wylie
-from .composer import Composer, Job, Settings
+from .composer import CHAIN_SETTINGS, Composer, Job, Settings
 from .layout import Layout, lay_out
 from .model import Model
 from .request import Brief, Request, read_request
@@ -81,7 +81,7 @@ class Poet:
     ) -> None:
         self.name = "checkpoint" if isinstance(model, Model) else str(model)
         self.model = model if isinstance(model, Model) else Model.load(model)
-        self.settings = settings or Settings()
+        self.settings = settings or (CHAIN_SETTINGS if self.model.is_chain else Settings())
         self.device = torch.device(device or ("cuda" if torch.cuda.is_available() else "cpu"))
         for network in self.model.networks.values():
             network.to(self.device)

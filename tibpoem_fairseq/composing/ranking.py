@@ -14,6 +14,7 @@ from .syllabary import Syllabary
 _TOPIC = 1.5
 _ECHO = 2.0
 _FILLER = 1.0
+_JARRING = 4.0
 _STUMBLE = 3.0
 _LINE_END = 1.5
 
@@ -27,7 +28,8 @@ class Ranking:
         """A small model finds repeating a word, or padding, likeliest of all. This leans the other way."""
         traits = self.syllabary.traits
         topic = self.affinity[draft.jobs[:, None], ids] * (other_uses == 0)
-        return _TOPIC * topic - _ECHO * other_uses * traits["content"][ids] - _FILLER * traits["filler"][ids]
+        unwanted = _FILLER * traits["filler"][ids] + _JARRING * traits["jarring"][ids]
+        return _TOPIC * topic - _ECHO * other_uses * traits["content"][ids] - unwanted
 
     def appeal(self, draft: Draft, candidates: Ids) -> Scores:
         """What to add to each candidate's log probability when sampling."""

@@ -116,6 +116,7 @@ class Original:
     syllabary: Syllabary
     fingerprints: Sequence[Fingerprint]
     earlier_lines: Hashes  # (jobs, N): those of the poem's other stanzas
+    is_strict: Mask  # (jobs,): also give up on a line that one likely syllable would make a copy
     demand: str = "a line that is new"
 
     def forbids(self, draft: Draft, candidates: Ids) -> Mask | None:
@@ -132,7 +133,8 @@ class Original:
         known = np.zeros(candidates.shape, bool)
         known[rows] = (finished[:, :, None] == taken[:, None]).any(2)
         for fingerprint in self.fingerprints:
-            known[rows] |= fingerprint.holds(finished)
+            copies = fingerprint.holds(finished)
+            known[rows] |= copies | (copies.any(1) & self.is_strict[draft.jobs[rows]])[:, None]
         return known
 
 

@@ -17,6 +17,8 @@ _STRAY_AFFIXES = ("འི", "འང", "འུ", "འམ")
 _FREQUENT = 1 / 20_000  # of a model's own verse; a syllable so common there needs no other witness
 _FILLERS = frozenset("ནི དང དེ དག སོགས ཉིད".split())  # what translators pad and list with
 _LIGHT = LEANING | frozenset("ལ ན ལས སུ རུ ཡང ཞིང མ མི མའི བར".split())  # too common to be heard as an echo
+# Much of the corpus is wrathful ritual and almanac, which nobody who asks for a horse or the moon has in mind.
+_JARRING = frozenset("གསོད གསད བསད ཁྲག རྣག ཀླད པགས བཤང གཅི འཁྲིག འཚོང བགོས བསྲེ ཞག གཟའ ཚེས གྲངས ཚོད".split())
 _FEWEST_CLOSERS = 30
 _CHECKED = sorted(CHECKED_PARTICLES)
 _CLASSES = ("", *"∅གངདནབམརལས")
@@ -29,6 +31,7 @@ _TRAITS = np.dtype(
         ("leaning", bool),
         ("content", bool),
         ("filler", bool),
+        ("jarring", bool),
         ("closes", bool),
         ("agreement", np.int8),
         ("checked", np.int8),
@@ -41,7 +44,7 @@ _TRAITS = np.dtype(
 
 def _traits(symbol: str, is_trusted: bool) -> tuple[object, ...]:
     if not is_syllable(symbol):
-        return (False, False, False, False, False, False, 0, 0, -1, 0, NO_EVIDENCE)
+        return (False, False, False, False, False, False, False, 0, 0, -1, 0, NO_EVIDENCE)
     is_right = spelling(symbol) == Spelling.NATIVE and (is_trusted or symbol in attested())
     return (
         is_right and not optional_beats(symbol) and symbol not in _STRAY_AFFIXES,
@@ -49,7 +52,8 @@ def _traits(symbol: str, is_trusted: bool) -> tuple[object, ...]:
         symbol in LEANING,
         symbol not in _LIGHT,
         symbol in _FILLERS,
-        may_close_sentence(symbol),
+        symbol in _JARRING,
+        may_close_sentence(symbol) and symbol != "འོ",  # the particle is written fused to its word
         _CLASSES.index(agreement_class(symbol)),
         _CHECKED.index(symbol) + 1 if symbol in CHECKED_PARTICLES else 0,
         LETTERS.find(bare_root(symbol) or "-"),

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..composing.composer import Settings
 from ..composing.poet import Poet
 from ..composing.request import Request
 from ..composing.scoring import score_stanzas
@@ -92,11 +91,10 @@ def _real_examples(poet: Poet, stanzas: Sequence[Stanza]) -> Iterator[tuple[Stan
 def poems_table(poet: Poet, stanzas: Sequence[Stanza], count: int, corpus: Path | None) -> Table:
     judges = Judges.load(DATA / JUDGES_FILE)
     topics = [TOPICS[at % len(TOPICS)] for at in range(count)]
-    unruled = Poet(poet.model, str(poet.device), replace(Settings(), candidates=1, rules=False))
-    real = random.Random(0).sample(list(stanzas), min(count, len(stanzas)))
-    shuffled = [
-        replace(stanza, lines=tuple(lines)) for stanza, lines in zip(real, next_line.random_lines(real), strict=True)
-    ]
+    unruled = Poet(poet.model, str(poet.device), replace(poet.settings, candidates=1, rules=False))
+    chosen = random.Random(0).sample(range(len(stanzas)), min(count, len(stanzas)))
+    real, mixed = [stanzas[at] for at in chosen], next_line.random_lines(stanzas)
+    shuffled = [replace(stanzas[at], lines=tuple(mixed[at])) for at in chosen]
     systems = {
         "model": _poems(poet, topics),
         "model, rules off": _poems(unruled, topics),
@@ -118,7 +116,7 @@ def poems_table(poet: Poet, stanzas: Sequence[Stanza], count: int, corpus: Path 
         }
     protocol = (
         f"percentages over {count} stanzas on {len(TOPICS)} topics, in metres 7 and 9, seeds from 0. Rules off: one sample, unranked, "
-        "with only the line length and the topic's place fixed. Copied: in the fingerprint, which also flags about 1% of new lines. "
+        "with only the line length and the topic's place fixed. Copied: in the fingerprint, which also flags about 0.1% of new lines. "
         "Nearly copied: at most one syllable from a line of --corpus. Topic guessed: by separately trained Word2Vec vectors, with the "
         "topic's syllables hidden, among the 20, averaged over topics; real stanzas are those that hold the word"
     )
