@@ -1,5 +1,7 @@
 """The plugin's parts, without fairseq's commands."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 import torch
@@ -87,6 +89,18 @@ def test_fairseq_explains_a_cut_checkpoint(tmp_path):
     (tmp_path / "cut.pt").write_bytes((tmp_path / "cut.pt").read_bytes()[:2000])
     with pytest.raises(InputError, match="cut short"):
         checkpoint_utils.load_model_ensemble([str(tmp_path / "cut.pt")])
+
+
+def test_a_kill_while_copying_a_checkpoint_keeps_the_last_one(tmp_path, monkeypatch):
+    def killed_half_way(source, destination):
+        Path(destination).write_text("ne")
+        raise KeyboardInterrupt
+
+    (tmp_path / "last.pt").write_text("old")
+    monkeypatch.setattr("shutil.copyfile", killed_half_way)
+    with pytest.raises(KeyboardInterrupt):
+        checkpoint_utils.PathManager.copy("new.pt", str(tmp_path / "last.pt"), overwrite=True)
+    assert (tmp_path / "last.pt").read_text() == "old"
 
 
 def test_muon_evens_out_singular_values():

@@ -13,10 +13,12 @@ import numpy as np
 import torch
 from fairseq import checkpoint_utils, trainer
 from fairseq.data import data_utils
+from fairseq.file_io import PathManager
 
 from ..errors import InputError
 
 _load_to_cpu = checkpoint_utils.load_checkpoint_to_cpu
+_copy = PathManager.copy
 _batch_by_size = data_utils.batch_by_size
 _load_checkpoint = trainer.Trainer.load_checkpoint
 
@@ -37,6 +39,14 @@ def load_on_every_rank(self: trainer.Trainer, *args: Any, **kwargs: Any) -> Any:
     """Other ranks refuse to unpickle the config that rank 0 broadcasts, so each reads the file itself."""
     self.cfg.checkpoint.load_checkpoint_on_all_dp_ranks = True
     return _load_checkpoint(self, *args, **kwargs)
+
+
+def copy_whole(src_path: str, dst_path: str, overwrite: bool = False) -> Any:
+    """fairseq copies over checkpoint_last.pt in place, so a run killed at that moment cannot resume."""
+    if not overwrite or PathManager.path_requires_pathmanager(dst_path):
+        return _copy(src_path, dst_path, overwrite)
+    partial = f"{dst_path}.tmp"
+    return _copy(src_path, partial, overwrite) and Path(partial).replace(dst_path)
 
 
 @contextmanager
@@ -69,4 +79,5 @@ def allow_checkpoint_types() -> None:
 data_utils.batch_by_size = batch_every_row
 trainer.Trainer.load_checkpoint = load_on_every_rank
 checkpoint_utils.load_checkpoint_to_cpu = load_or_explain
+PathManager.copy = staticmethod(copy_whole)
 allow_checkpoint_types()
