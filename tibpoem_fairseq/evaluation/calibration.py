@@ -28,10 +28,10 @@ def calibrate(model: Model, stanzas: Sequence[Stanza]) -> dict[str, float]:
     for name in _SCALED:
         weight = model.networks["stanza"].get_parameter(name)
         for _ in range(_MOST_STEPS):
-            weight *= _STEP
+            weight.mul_(_STEP)
             (trial,) = paired_perplexities([model], stanzas)
             if trial >= best:
-                weight /= _STEP
+                weight.div_(_STEP)
                 break
             best, scales[name] = trial, scales[name] * _STEP
     return scales
