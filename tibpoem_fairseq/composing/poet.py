@@ -17,7 +17,7 @@ from ..corpus.stanza import Stanza
 from ..errors import InputError
 from ..prosody.feet import in_words
 from ..prosody.forms import OPEN
-from ..prosody.metre import BEAT, LINES_IN_STANZA, commonest_metre, to_beats
+from ..prosody.metre import BEAT, LINES_IN_STANZA, commonest_metre, from_beats, to_beats
 from ..resources import DATA
 from ..script.lines import Line, write_line, write_word
 from ..script.pronunciation import pronounce
@@ -67,10 +67,7 @@ def _lines(layout: Layout, marked: bool) -> list[Line]:
         emphasised(slot) if marked and at in layout.marked and slot != BEAT else slot
         for at, slot in enumerate(layout.slots)
     ]
-    return [
-        tuple(slot for slot in slots[at : at + layout.metre] if slot != BEAT)
-        for at in range(0, len(slots), layout.metre)
-    ]
+    return [from_beats(slots[at : at + layout.metre]) for at in range(0, len(slots), layout.metre)]
 
 
 class Poet:

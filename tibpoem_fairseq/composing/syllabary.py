@@ -10,8 +10,8 @@ from ..corpus.vocabulary import Vocabulary, is_syllable
 from ..prosody.edges import NO_EVIDENCE, edge_tables, may_close_sentence
 from ..prosody.feet import LEANING, PARTICLES
 from ..prosody.metre import optional_beats
-from ..prosody.particles import CHECKED_PARTICLES, agreement_class, form_after_class
-from ..script.syllable import LETTERS, Spelling, attested, bare_root, spelling
+from ..prosody.particles import CHECKED_PARTICLES, OPEN, agreement_class, form_after_class
+from ..script.syllable import LETTERS, SUFFIXES, Spelling, attested, bare_root, spelling
 
 _STRAY_AFFIXES = ("འི", "འང", "འུ", "འམ")
 _FREQUENT = 1 / 20_000  # of a model's own verse; a syllable so common there needs no other witness
@@ -22,7 +22,7 @@ _JARRING = frozenset("གསོད གསད བསད ཁྲག རྣག ཀ�
 _JARRING |= {"སྒོག"}  # garlic, where OCR lost a letter of སྒྲོག, "sing out"
 _FEWEST_CLOSERS = 30
 _CHECKED = sorted(CHECKED_PARTICLES)
-_CLASSES = ("", *"∅གངདནབམརལས")
+_CLASSES = ("", OPEN, *SUFFIXES)
 # Row: the agreement class of the syllable before. Column: the particle, or 0 for any other symbol.
 DISAGREES = np.array([[False, *(form_after_class(before, form) != form for form in _CHECKED)] for before in _CLASSES])
 _TRAITS = np.dtype(

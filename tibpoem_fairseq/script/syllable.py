@@ -14,6 +14,7 @@ from .memo import per_syllable
 TSHEG = "་"
 LETTERS = "ཀཁགངཅཆཇཉཏཐདནཔཕབམཙཚཛཝཞཟའཡརལཤསཧཨ"
 VOWELS = "ིེོུ"
+SUFFIXES = tuple("གངདནབམརལས")  # those that close a syllable; འ leaves it open
 UNREADABLE = "\ufffd"
 LONGEST = 32  # characters; the longest loans have about half as many
 
@@ -104,5 +105,5 @@ def final_letter(syllable: str) -> str:
     """The suffix that decides a particle's form; empty for an open syllable or འ."""
     parts = stacks(syllable)
     last = parts[-1]
-    is_suffix = len(parts) - 1 > root_index(syllable) and last in tuple("གངདནབམརལས")
+    is_suffix = len(parts) - 1 > root_index(syllable) and last in SUFFIXES
     return last if is_suffix else ""

@@ -72,10 +72,9 @@ def _tibetan_share(converted: str) -> float:
     return sum(map(_realness, found)) / len(found) if found else 0.0
 
 
-def _wylie_rows(text: str) -> str:
-    """Converted, without the rows that are a translation, Sanskrit or phonetics."""
-    rows = from_wylie(text).split("\n")
-    return "\n".join(row for row in rows if not row.strip() or _tibetan_share(row) > 0.7)
+def _tibetan_rows(converted: str) -> str:
+    """Without the rows that were a translation, Sanskrit or phonetics."""
+    return "\n".join(row for row in converted.split("\n") if not row.strip() or _tibetan_share(row) > 0.7)
 
 
 def to_unicode(text: str) -> str:
@@ -86,8 +85,8 @@ def to_unicode(text: str) -> str:
         converted = from_wylie(sample)
         if _tibetan_share(converted) > 0.9:
             return from_wylie(text) if len(text) > len(sample) else converted
-        if 4 * _wylie_rows(sample).count(TSHEG) > converted.count(TSHEG):
-            return _wylie_rows(text)
+        if 4 * _tibetan_rows(converted).count(TSHEG) > converted.count(TSHEG):
+            return _tibetan_rows(from_wylie(text))
     return text if has_tibetan(text) else ""
 
 
