@@ -1,6 +1,7 @@
 """fairseq's own commands, end to end on toy data."""
 
 import math
+import shutil
 import socket
 import time
 
@@ -91,6 +92,11 @@ def test_interactive_answers_a_topic_with_a_stanza(modules, data, checkpoints):
     for topic, stanzas in zip(("ཟླ་བ", "གཡག"), answers.values(), strict=True):
         assert len(set(stanzas)) == 2
         assert all(topic in stanza and list(map(len, split_lines(stanza))) == [9] * 4 for stanza in stanzas)
+
+
+def test_interactive_needs_no_lexicon(data, checkpoints, tmp_path):
+    shutil.copy(data / "dict.txt", tmp_path)
+    assert "ཟླ་བ" in interact(tmp_path, checkpoints["stanza"], ["ཟླ་བ"]).fields("D")[0][0]
 
 
 def test_validate_agrees_with_the_exported_models_score(data, checkpoints, tibpoem, tmp_path):
@@ -190,7 +196,8 @@ def hydra(data, folder, name, *overrides):
 
 def test_hydra_trains_from_every_example(data, tmp_path):
     plain_mix = ["task.style_weights=''", "task.late_style_weights=''"]
-    examples = {"paper": [], "textbook": [], "fast": [], "stanza": plain_mix, "gpu": [*plain_mix, "common.fp16=false"]}
+    examples = {name: [] for name in ("paper", "paper_small", "textbook", "fast")}
+    examples |= {"stanza": plain_mix, "gpu": [*plain_mix, "common.fp16=false"]}
     assert set(examples) == {path.stem for path in (ROOT / "examples").glob("*.yaml")}
     on_one_cpu = ["++common.cpu=true", "++distributed_training.distributed_world_size=1"]
     results = together(

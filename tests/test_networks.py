@@ -107,7 +107,7 @@ def test_local_attention_stays_in_its_window():
     assert set((weights > 0).sum(2).flatten().tolist()) <= {4, 5}
 
 
-@pytest.mark.parametrize(("feeding", "calls"), [("off", 1), ("on", 7)])
+@pytest.mark.parametrize(("feeding", "calls"), [("off", 1), ("on", 0)])
 def test_without_input_feeding_the_kernel_gets_the_whole_line(feeding, calls):
     network, sources, previous = example({"input_feeding": feeding})
     seen = []

@@ -10,10 +10,12 @@ from running import ROOT, run
 from verses import HORSE, MOON, SPRING
 
 from tibpoem_fairseq import InputError, Poet
+from tibpoem_fairseq.composing.choosers import Beam
+from tibpoem_fairseq.composing.decoders import ChainDecoder
 from tibpoem_fairseq.composing.model import model_folder
 from tibpoem_fairseq.composing.request import Request
 from tibpoem_fairseq.composing.rules import NoLoop
-from tibpoem_fairseq.composing.search import Draft
+from tibpoem_fairseq.composing.search import Draft, search
 from tibpoem_fairseq.corpus.fingerprint import Fingerprint, hash_lines
 from tibpoem_fairseq.corpus.stanza import Stanza
 from tibpoem_fairseq.corpus.vocabulary import PAD_ID
@@ -59,6 +61,46 @@ def test_a_poem_depends_on_its_seed_alone(model, poets):
     assert [poem.seed for poem in several] == [5, 6, 7, 8]
     assert len(set(map(str, several))) == 4
     assert poets[model].write("me tog", seed=7) == several[2]
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_a_large_mixed_batch_on_several_threads_changes_no_poem(model, poets):
+    forms = [{}, {"acrostic": "ཀ་ཁ་ག་ང"}, {"template": "* གསལ"}, {"metre": 9}, {"weave": "བཀྲ་ཤིས"}, {}]
+    requests = [Request(("རྟ", "ཟླ་བ")[seed % 2], seed=seed, **forms[seed % 6]) for seed in range(60)]
+    threads = torch.get_num_threads()
+    torch.set_num_threads(3)
+    together = list(poets[model].write_all(requests))
+    assert torch.get_num_threads() == 3
+    torch.set_num_threads(threads)
+    assert together[::5] == [next(poets[model].write_all([request])) for request in requests[::5]]
+
+
+def test_a_beam_that_skips_rare_syllables_finds_what_a_full_one_does(poets):
+    class FullBeam(Beam):
+        def wants_rare(self, draft, scores, rare):
+            return np.ones(len(rare), bool)
+
+    model = poets["gtpm"].model
+    topics = [[index] for index in range(1100, 5000, 100)]
+    skipping, full = (
+        search(
+            ChainDecoder(model, 7, topics), Draft.of(7, np.full((len(topics), 14), PAD_ID)), [], kind(len(topics), 5)
+        )
+        for kind in (Beam, FullBeam)
+    )
+    assert skipping.beats.tolist() == full.beats.tolist()
+    assert (full.beats >= model.networks["wpm"].output.common).any()
+
+
+def test_wpm_is_told_the_topic_of_the_stanza_that_it_writes(poets, monkeypatch):
+    told = []
+    monkeypatch.setattr(
+        "tibpoem_fairseq.composing.composer.ChainDecoder",
+        lambda model, metre, topics: told.append(topics[0]) or ChainDecoder(model, metre, topics),
+    )
+    poem = poets["gtpm"].write("རྟ", "ཆུ", "གངས", stanzas=3, seed=2)
+    assert "གངས" in poem.syllables[8]
+    assert poets["gtpm"].model.vocabulary.decode(told[-1]) == ["གངས"]
 
 
 def test_a_topic_stands_whole_and_in_many_places(poet):

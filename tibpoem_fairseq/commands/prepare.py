@@ -28,15 +28,18 @@ def run(args: Namespace) -> None:
 
     if args.syllables < 1 or args.seed < 0:
         raise InputError("--syllables must be at least 1, and --seed at least 0")
-    gc.disable()  # millions of tuples and no cycles: the collector would only rescan them
     options = Options(
         read_style_rules(args.styles) if args.styles else [], args.syllables, not args.no_vectors, args.seed
     )
     given = {name: path for name, path in (("valid", args.valid), ("test", args.test)) if path}
-    with new_folder(args.output, filter(None, (args.stanzas, args.valid, args.test, args.styles))) as folder:
-        splits = make_splits(
-            load_regular(args.stanzas), {name: load_regular(path) for name, path in given.items()}, args.seed
-        )
-        write_text_files(splits, folder, options)
-        binarise(folder, list(splits), usable_cores() if len(splits["train"]) > 20_000 else 1)
-    gc.enable()
+    inputs = filter(None, (args.stanzas, args.valid, args.test, args.styles))
+    gc.disable()  # millions of tuples and no cycles: the collector would only rescan them
+    try:
+        with new_folder(args.output, inputs) as folder:
+            splits = make_splits(
+                load_regular(args.stanzas), {name: load_regular(path) for name, path in given.items()}, args.seed
+            )
+            write_text_files(splits, folder, options)
+            binarise(folder, list(splits), usable_cores() if len(splits["train"]) > 20_000 else 1)
+    finally:
+        gc.enable()

@@ -5,9 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..corpus.vocabulary import PAD_ID
+from ..prosody.feet import foot_starts
 from .decoders import Ids
 from .ranking import Ranking
-from .search import Draft, Scores
+from .search import Draft, Mask, Scores
+
+_RARE_MARGIN = 1.0  # nats
 
 
 class Beam:
@@ -15,63 +18,86 @@ class Beam:
         self.jobs, self.width = jobs, width
         self.least_allowed, self.shortlist = width, width + 6
 
-    def choose(self, draft: Draft, candidates: Ids, scores: Scores) -> tuple[Ids | None, Ids]:
-        totals = (draft.log_probs.sum(1, keepdims=True) + scores).reshape(self.jobs, -1)
+    def _totals(self, draft: Draft, scores: Scores) -> Scores:
+        return (draft.totals[:, None] + scores).reshape(self.jobs, -1)
+
+    def wants_rare(self, draft: Draft, scores: Scores, rare: Scores) -> Mask:
+        """No rare syllable is likelier than all of them together, so this leaves out none that would be chosen."""
+        last_chosen = np.sort(self._totals(draft, scores), 1)[:, -self.width :][:, 0]
+        return draft.totals + rare > last_chosen[draft.jobs]
+
+    def choose(self, draft: Draft, candidates: Ids, scores: Scores) -> tuple[Ids, Ids]:
+        totals = self._totals(draft, scores)
         best = np.argsort(-totals, 1, kind="stable")[:, : self.width]
-        rows, columns = np.divmod(best + np.arange(self.jobs)[:, None] * totals.shape[1], scores.shape[1])
-        return rows.ravel(), columns.ravel()
+        return np.divmod((best + np.arange(self.jobs)[:, None] * totals.shape[1]).ravel(), scores.shape[1])
 
 
 class Sampling:
-    """Independent samples. Each job has its own random numbers, so its batch-mates cannot change it."""
+    """Independent samples. Each job has its own random numbers, so its batch-mates cannot change it.
+
+    Samples that agree so far share a row of the draft, and so cost the network only one.
+    """
 
     least_allowed = 1
 
     def __init__(
         self, seeds: Sequence[Sequence[int]], width: int, temperature: float, top_k: int, top_p: float = 1.0
     ) -> None:
-        self.randoms = [np.random.default_rng(seed) for seed in seeds]
-        self.width, self.temperature, self.shortlist, self.top_p = width, temperature, top_k, top_p
+        self.seeds, self.width, self.temperature, self.shortlist, self.top_p = seeds, width, temperature, top_k, top_p
+        self.rows = np.arange(len(seeds)).repeat(width)  # of each sample
+        self.draws = np.empty((0, 0))
 
-    def _parents(self, draft: Draft) -> Ids | None:
-        rows = len(draft.beats)
-        return np.arange(rows).repeat(self.width) if rows < len(self.randoms) * self.width else None
+    def wants_rare(self, draft: Draft, scores: Scores, rare: Scores) -> Mask:
+        return np.ones(len(rare), bool)
 
-    def choose(self, draft: Draft, candidates: Ids, scores: Scores) -> tuple[Ids | None, Ids]:
-        parents = self._parents(draft)
-        logits = (scores if parents is None else scores[parents]).astype(np.float64) / self.temperature
-        weights = np.exp(logits - np.maximum(logits.max(1, keepdims=True), -1e30))
+    def _draw(self, draft: Draft, scores: Scores) -> Ids:
+        """A column for each sample."""
+        if not self.draws.size:
+            shape = (self.width, draft.beats.shape[1])
+            self.draws = np.concatenate([np.random.default_rng(seed).random(shape) for seed in self.seeds])
+        weights = np.exp((scores - np.maximum(scores.max(1, keepdims=True), -1e30)) / self.temperature)
         if self.top_p < 1:
             weights *= weights.cumsum(1) - weights < self.top_p * weights.sum(1, keepdims=True)
-        bounds = weights.cumsum(1)
-        draws = np.concatenate([random.random(self.width) for random in self.randoms])
-        return parents, (bounds > (draws * bounds[:, -1])[:, None]).argmax(1)
+        bounds = weights.cumsum(1, np.float64)[self.rows]
+        return (bounds > (self.draws[:, draft.place] * bounds[:, -1])[:, None]).argmax(1)
+
+    def _share_rows(self, rows: Ids, columns: Ids) -> tuple[Ids, Ids]:
+        distinct, self.rows = np.unique(rows * self.shortlist + columns, return_inverse=True)
+        return np.divmod(distinct, self.shortlist)
+
+    def choose(self, draft: Draft, candidates: Ids, scores: Scores) -> tuple[Ids, Ids]:
+        return self._share_rows(self.rows, self._draw(draft, scores))
 
 
 class RankedSampling(Sampling):
-    """Before each line, the best third of a job's samples take the place of the rest."""
+    """After each foot but the last, the better half of a job's samples take the place of the rest."""
 
     def __init__(
-        self,
-        seeds: Sequence[Sequence[int]],
-        width: int,
-        temperature: float,
-        top_k: int,
-        rank: Ranking,
+        self, seeds: Sequence[Sequence[int]], width: int, temperature: float, top_k: int, ranking: Ranking
     ) -> None:
         super().__init__(seeds, width, temperature, top_k)
-        self.rank = rank
+        self.ranking = ranking
+        self.merits = np.zeros(len(seeds), np.float32)  # of each row: all that it is ranked by but fluency
 
-    def choose(self, draft: Draft, candidates: Ids, scores: Scores) -> tuple[Ids | None, Ids]:
-        return super().choose(draft, candidates, scores + self.rank.appeal(draft, candidates))
+    def wants_rare(self, draft: Draft, scores: Scores, rare: Scores) -> Mask:
+        """Their chance is spread over thousands, so one is seldom drawn unless together they rival the best common one."""
+        return rare > scores.max(1) - _RARE_MARGIN
 
-    def _parents(self, draft: Draft) -> Ids | None:
-        parents = super()._parents(draft)
-        if parents is not None or draft.place % draft.metre:
-            return parents
-        order = np.argsort(-self.rank(draft).reshape(-1, self.width), 1, kind="stable")
-        survivors = order[:, np.arange(self.width) % max(self.width // 3, 1)]
-        # A line that is all given adds no variety, but shows which samples lead into it.
-        is_given = (draft.beats[:: self.width, draft.place : draft.place + draft.metre] != PAD_ID).all(1)
-        survivors[is_given] = np.arange(self.width)
+    def _survivors(self, draft: Draft, standing: Scores) -> Ids:
+        order = np.argsort(-standing.reshape(-1, self.width), 1, kind="stable")
+        survivors = order[:, np.arange(self.width) % max(self.width // 2, 1)]
+        # Given text adds no variety, but shows which samples lead into it; so none is dropped before it.
+        ahead = draft.beats[self.rows[:: self.width], draft.place + 1 : draft.place + 3]
+        survivors[(ahead != PAD_ID).all(1)] = np.arange(self.width)
         return (survivors + self.width * np.arange(len(order))[:, None]).ravel()
+
+    def choose(self, draft: Draft, candidates: Ids, scores: Scores) -> tuple[Ids, Ids]:
+        appeal = self.ranking.appeal(draft, candidates)
+        rows, columns = self.rows, self._draw(draft, scores + appeal)
+        if (draft.place + 1) % draft.metre in foot_starts(draft.metre):
+            standing = (draft.totals + self.merits)[rows] + scores[rows, columns] + appeal[rows, columns]
+            survivors = self._survivors(draft, standing)
+            rows, columns = rows[survivors], columns[survivors]
+        rows, columns = self._share_rows(rows, columns)
+        self.merits = self.merits[rows] + appeal[rows, columns]
+        return rows, columns

@@ -1,7 +1,7 @@
 """Writing a batch of poems in one metre, stanza by stanza."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import torch
@@ -25,16 +25,22 @@ from .scoring import score_beats
 from .search import Draft, Mask, Rule, Scores, search
 from .syllabary import Syllabary
 
+_TEMPLATE_FACTOR = 3
+
 
 @dataclass(frozen=True)
 class Settings:
-    candidates: int = 9
-    temperature: float = 0.72
+    candidates: int = 4
+    temperature: float = 0.8
     top_k: int = 48
     rules: bool = True  # off only to measure what the model has learnt by itself
 
+    def for_brief(self, brief: Brief) -> "Settings":
+        """Few samples lead well into a template's text, so it gets more of them."""
+        return replace(self, candidates=_TEMPLATE_FACTOR * self.candidates) if brief.template else self
 
-CHAIN_SETTINGS = Settings(temperature=1.0, top_k=100)  # at the others, a chain keeps returning to a few stock lines
+
+CHAIN_SETTINGS = Settings(3, temperature=1.28, top_k=64)  # any cooler, a chain keeps returning to a few stock lines
 
 
 @dataclass
@@ -67,10 +73,10 @@ class Composer:
                 row[self.syllabary.encode(word)] = 1 - 0.5 * min(rank / 16, 1)
         return affinity * ~self.syllabary.traits["leaning"]
 
-    def _decoder(self, jobs: Sequence[Job], beats: Ids, first: int) -> Decoder:
+    def _decoder(self, jobs: Sequence[Job], beats: Ids, first: int, offset: int) -> Decoder:
         encode = self.syllabary.encode
         if self.model.is_chain:
-            topics = [self._opening_topic(job, first) for job in jobs]
+            topics = [self._opening_topic(job, offset + first) for job in jobs]
             return ChainDecoder(self.model, self.metre, list(map(encode, topics)))
         sources = [
             stanza_source(self.metre, self.syllabary.ids[style_symbol(job.brief.style)], map(encode, job.brief.topics))
@@ -80,8 +86,8 @@ class Composer:
         ahead[:, :first] = PAD_ID
         return NetworkDecoder(self.model.networks["stanza"], padded(sources), ahead)
 
-    def _opening_topic(self, job: Job, first: int) -> Line:
-        in_first_line = [word for end, word in job.layout.words.items() if first < end <= first + self.metre]
+    def _opening_topic(self, job: Job, start: int) -> Line:
+        in_first_line = [word for end, word in job.layout.words.items() if start < end <= start + self.metre]
         return (*in_first_line, *job.brief.topics, ())[0]
 
     def _letters(self, job: Job, offset: int) -> dict[int, Mask]:
@@ -116,13 +122,13 @@ class Composer:
             AtPlaces([self._word_ends(job, offset) for job in jobs], "keeping the topic a whole word"),
         ]
 
-    def _final_scores(self, jobs: Sequence[Job], draft: Draft, ranking: Ranking) -> Scores:
-        scores = ranking(draft)
+    def _final_scores(self, jobs: Sequence[Job], draft: Draft, merits: Scores) -> Scores:
+        scores = draft.totals + merits
         # A model that is told the fixed beats beforehand is never surprised by them. So where the
         # user's text comes after a gap, ask one that was not told how well the gap leads into it.
         rows = np.flatnonzero(np.array([bool(job.brief.template) for job in jobs])[draft.jobs] & np.isfinite(scores))
         if len(rows) and not self.model.is_chain:
-            scores[rows] = score_beats(self.model, self.metre, draft.beats[rows]).sum(1) + ranking.merits(draft)[rows]
+            scores[rows] = score_beats(self.model, self.metre, draft.beats[rows]).sum(1) + merits[rows]
         return scores
 
     def _write_stanza(self, jobs: Sequence[Job], stanza: int) -> None:
@@ -136,23 +142,24 @@ class Composer:
         sampling = (seeds, width, self.settings.temperature, self.settings.top_k)
         chooser = RankedSampling(*sampling, ranking) if self.settings.rules else Sampling(*sampling)
         draft = search(
-            self._decoder(jobs, beats, first),
-            Draft.of(self.metre, beats, first),
+            self._decoder(jobs, beats, first, offset),
+            Draft.of(self.metre, beats, max(int((beats == PAD_ID).any(0).argmax()), first)),
             self._rules(jobs, offset),
             chooser,
         )
-        for number, (job, scores) in enumerate(
-            zip(jobs, self._final_scores(jobs, draft, ranking).reshape(-1, width), strict=True)
-        ):
-            if np.isinf(scores.max()):
+        merits = chooser.merits if isinstance(chooser, RankedSampling) else np.zeros_like(draft.totals)
+        scores = self._final_scores(jobs, draft, merits)
+        for number, (job, rows) in enumerate(zip(jobs, chooser.rows.reshape(-1, width), strict=True)):
+            if np.isinf(scores[rows].max()):
                 job.blocked_by = draft.blocked_by.get(number, {"the rules"})
                 continue
-            best = draft.beats[number * width + scores.argmax()]
+            best = draft.beats[rows[scores[rows].argmax()]]
             job.layout.slots[offset : offset + len(best)] = [self.syllabary.symbols[beat] for beat in best]
 
     @torch.inference_mode()
-    def write(self, jobs: Sequence[Job]) -> None:
+    def write(self, jobs: Sequence[Job]) -> Sequence[Job]:
         """Fill each job's layout, or set its `blocked_by`."""
         for stanza in range(max(job.brief.stanzas for job in jobs)):
             if active := [job for job in jobs if stanza < job.brief.stanzas and not job.blocked_by]:
                 self._write_stanza(active, stanza)
+        return jobs

@@ -12,14 +12,15 @@ from ..corpus.rows import CONTEXT_LINES, line_source
 from ..corpus.vocabulary import EOS_ID, UNK_ID
 from ..networks.base import Network, select_rows
 from ..networks.batch import padded
+from ..networks.output import Odds
 from .model import Model
 
 Ids = NDArray[np.int64]
 
 
 class Decoder(Protocol):
-    def log_probs(self, beats: Ids) -> Tensor:
-        """(B, V) for the beat after `beats` (B, T). Each call sees more beats than the last."""
+    def odds(self, beats: Ids) -> Odds:
+        """For the beat after `beats` (B, T). Each call sees more beats than the last."""
 
     def select(self, rows: Ids) -> None:
         """Go on with these rows, in this order."""
@@ -39,16 +40,28 @@ class NetworkDecoder:
     def __init__(self, network: Network, source: Tensor, ahead: Ids | None = None) -> None:
         self.network = network
         self.state = network.start(for_network(network, source), None if ahead is None else for_network(network, ahead))
+        self.started = dict(self.state)
         self.done = 0
+        self.rows = self.sources = np.arange(len(source))
 
-    def log_probs(self, beats: Ids) -> Tensor:
+    def _reorder(self) -> None:
+        """What the network made of the sources is large, and moves only when a row changes its source."""
+        changing = {name: part for name, part in self.state.items() if part is not self.started.get(name)}
+        rows, sources = torch.as_tensor(self.rows, device=self.state["metre"].device), self.sources[self.rows]
+        if not np.array_equal(sources, self.sources):
+            self.started = select_rows({name: self.state[name] for name in self.state.keys() - changing}, rows)
+        self.state, self.sources = self.started | select_rows(changing, rows), sources
+
+    def odds(self, beats: Ids) -> Odds:
+        if self.done:
+            self._reorder()
         previous = for_network(self.network, after_start(beats))
         hidden, self.state = self.network.advance(self.state, previous, self.done)
         self.done = previous.shape[1]
-        return self.network.output.log_probs(hidden[:, -1])
+        return Odds(self.network.output, hidden[:, -1])
 
     def select(self, rows: Ids) -> None:
-        self.state = select_rows(self.state, torch.as_tensor(rows, device=self.state["metre"].device))
+        self.rows = rows
 
 
 class ChainDecoder:
@@ -68,11 +81,11 @@ class ChainDecoder:
         source = padded([line_source(self.metre, row) for row in rows])
         self.line, self.decoder = line, NetworkDecoder(self.model.networks[module], source)
 
-    def log_probs(self, beats: Ids) -> Tensor:
+    def odds(self, beats: Ids) -> Odds:
         line = beats.shape[1] // self.metre
         if line != self.line:
             self._start_line(line, beats)
-        return self.decoder.log_probs(beats[:, line * self.metre :])
+        return self.decoder.odds(beats[:, line * self.metre :])
 
     def select(self, rows: Ids) -> None:
         self.decoder.select(rows)

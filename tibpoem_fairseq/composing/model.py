@@ -89,6 +89,12 @@ class Model:
             fingerprint.save(folder / f"{number}.{FINGERPRINT_FILE}")
 
     @classmethod
+    def trained_on(cls, data: Path, networks: dict[str, Network], vocabulary: Vocabulary) -> "Model":
+        # A folder binarised by hand may have no lexicon; its poems then keep less well to their topics.
+        lexicon = Lexicon.load(data / LEXICON_FILE) if (data / LEXICON_FILE).exists() else Lexicon({})
+        return cls(networks, vocabulary, lexicon, own_lines=fingerprints_in(data))
+
+    @classmethod
     def _read(cls, folder: Path) -> "Model":
         description = json.loads((folder / DESCRIPTION_FILE).read_text(encoding="utf-8-sig"))
         if description["format"] != FORMAT:

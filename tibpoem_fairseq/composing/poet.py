@@ -2,7 +2,6 @@
 
 import random
 import secrets
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -30,10 +29,10 @@ from .model import Model
 from .request import Brief, Request, read_request
 from .scoring import LineScores, score_stanzas
 from .syllabary import Syllabary
+from .threads import capacity, in_batches
 
 MOST_POEMS = 10_000
 _ATTEMPTS = 4  # layouts to try before giving up on a poem
-_BATCH_ROWS = {"cpu": 192, "cuda": 4096}
 
 
 @dataclass(frozen=True)
@@ -106,7 +105,7 @@ class Poet:
         if not 1 <= n <= MOST_POEMS:
             raise InputError(f"the number of poems must be 1 to {MOST_POEMS:,}, not {n}")
         remaining = iter(requests)
-        while batch := list(islice(remaining, max(4 * self._batch_size // n, 1))):
+        while batch := list(islice(remaining, max(capacity(self.device, self.settings.candidates) // n, 1))):
             briefs = [self.read(request) for request in batch]
             seeds = [secrets.randbelow(10**6) if request.seed is None else request.seed for request in batch]
             poems = self._compose(
@@ -125,10 +124,6 @@ class Poet:
         """For each line, the natural log probability of each syllable; None where the model cannot tell."""
         read = tuple(map(read_line, lines))
         return score_stanzas(self.model, [Stanza(read, metre or commonest_metre(read))])[0] if read else []
-
-    @property
-    def _batch_size(self) -> int:
-        return max(_BATCH_ROWS.get(self.device.type, _BATCH_ROWS["cpu"]) // self.settings.candidates, 1)
 
     def _all_different(self, poems: list[Poem], brief: Brief) -> list[Poem]:
         """A small gap gets the same best answer from many seeds. Write those again, without the lines used so far."""
@@ -150,22 +145,21 @@ class Poet:
         layout = lay_out(brief, self.model.lexicon, chance, topic_first=self.model.is_chain)
         return Job(brief, layout, seed, attempt)
 
-    def _run(self, jobs: Sequence[Job]) -> None:
-        by_metre = defaultdict(list)
-        for job in jobs:
-            by_metre[job.brief.metre].append(job)
+    def _run(self, jobs: Sequence[Job]) -> list[Job]:
+        kinds = [(job.brief.metre, self.settings.for_brief(job.brief)) for job in jobs]
         syllabary = self.syllabary.with_own({slot for job in jobs for slot in job.layout.slots} - {OPEN})
-        for metre, alike in by_metre.items():
-            composer = Composer(self.model, syllabary, self.fingerprints, self.settings, metre)
-            for start in range(0, len(alike), self._batch_size):
-                composer.write(alike[start : start + self._batch_size])
+
+        def write(batch: list[int]) -> Sequence[Job]:
+            metre, settings = kinds[batch[0]]
+            return Composer(self.model, syllabary, self.fingerprints, settings, metre).write([jobs[at] for at in batch])
+
+        return in_batches(write, kinds, self.device, lambda kind: kind[1].candidates)
 
     def _compose(self, orders: Sequence[tuple[Brief, int]]) -> list[Poem]:
         jobs: dict[int, Job] = {}
         pending = list(range(len(orders)))
         for attempt in range(_ATTEMPTS):
-            jobs |= {at: self._job(*orders[at], attempt) for at in pending}
-            self._run([jobs[at] for at in pending])
+            jobs.update(zip(pending, self._run([self._job(*orders[at], attempt) for at in pending]), strict=True))
             if not (pending := [at for at in pending if jobs[at].blocked_by]):
                 return [self._poem(job) for job in jobs.values()]
         demands = " and ".join(sorted(jobs[pending[0]].blocked_by))

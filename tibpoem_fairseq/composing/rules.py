@@ -97,10 +97,7 @@ class NoLoop:
         at_once = (before & (same_neighbour(-2) | after)) | (after & same_neighbour(2)) | ((before | after) & in_line)
         # Repeating the syllable at another place costs 2 where that is a loop at once, and 1 where twice makes one.
         cost = 2 * at_once + (before | after | in_line)
-        tally = np.zeros((len(beats), max(candidates.max(), beats.max()) + 1), np.int8)
-        rows, places = np.nonzero(cost)
-        np.add.at(tally, (rows, draft.beats[rows, places]), cost[rows, places].astype(np.int8))
-        return np.take_along_axis(tally, candidates, 1) >= 2
+        return draft.tally(cost.astype(np.int8), candidates) >= 2
 
 
 def line_hashes(syllabary: Syllabary, lines: Ids) -> tuple[Hashes, Hashes]:
@@ -122,7 +119,8 @@ class Original:
     def forbids(self, draft: Draft, candidates: Ids) -> Mask | None:
         line, in_line = divmod(draft.place, draft.metre)
         lines = draft.beats.reshape(len(draft.beats), -1, draft.metre)
-        rows = np.flatnonzero((lines[:, line, in_line + 1 :] != PAD_ID).all(1))
+        is_open = lines[:, line, in_line:] == PAD_ID
+        rows = np.flatnonzero(is_open[:, 0] & ~is_open[:, 1:].any(1))
         if not len(rows):
             return None
         hashes, factors = line_hashes(self.syllabary, lines[rows])
@@ -134,7 +132,8 @@ class Original:
         known[rows] = (finished[:, :, None] == taken[:, None]).any(2)
         for fingerprint in self.fingerprints:
             copies = fingerprint.holds(finished)
-            known[rows] |= copies | (copies.any(1) & self.is_strict[draft.jobs[rows]])[:, None]
+            known[rows] |= copies
+            draft.totals[rows[copies.any(1) & self.is_strict[draft.jobs[rows]]]] = -np.inf
         return known
 
 

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 
 import numpy as np
 import torch
-from tqdm import tqdm
 
 from ..composing.choosers import Beam
 from ..composing.decoders import ChainDecoder, Decoder, NetworkDecoder
 from ..composing.poet import Poet
 from ..composing.rules import SoundSyllables
 from ..composing.search import Draft, search
+from ..composing.threads import in_batches
 from ..corpus.rows import stanza_source
 from ..corpus.stanza import Stanza
 from ..corpus.vocabulary import ANY_STYLE_ID, PAD_ID
@@ -20,44 +20,28 @@ from ..prosody.metre import to_beats
 from ..script.lines import Line
 
 BEAM = 5
-_BATCH = 64
 
 
-@torch.inference_mode()
 def write_line(poet: Poet, stanzas: Sequence[Stanza], line: int, topics: Sequence[Line] | None = None) -> list[Line]:
     """Line `line`, from 0, of each stanza, by beam search. Only a chain's first line uses `topics`."""
     model, vocabulary = poet.model, poet.model.vocabulary
-    by_metre = defaultdict(list)
-    for number, stanza in enumerate(stanzas):
-        by_metre[stanza.metre].append(number)
-    written: list[Line] = [()] * len(stanzas)
-    batches = [
-        (metre, numbers[at : at + _BATCH])
-        for metre, numbers in by_metre.items()
-        for at in range(0, len(numbers), _BATCH)
-    ]
-    for metre, numbers in tqdm(batches, f"line {line + 1}", disable=None, leave=False):
-        before = (
-            [beat for true in stanzas[number].lines[:line] for beat in to_beats(true, metre)] for number in numbers
-        )
+
+    @torch.inference_mode()
+    def write(numbers: list[int]) -> list[Line]:
+        metre = stanzas[numbers[0]].metre
+        before = ([beat for true in stanzas[at].lines[:line] for beat in to_beats(true, metre)] for at in numbers)
         beats = np.array([vocabulary.encode(row) + [PAD_ID] * metre for row in before])
         decoder: Decoder
         if model.is_chain:
-            decoder = ChainDecoder(
-                model, metre, [vocabulary.encode(topics[number] if topics else ()) for number in numbers]
-            )
+            decoder = ChainDecoder(model, metre, [vocabulary.encode(topics[at] if topics else ()) for at in numbers])
         else:
-            decoder = NetworkDecoder(
-                model.networks["stanza"], torch.tensor([stanza_source(metre, ANY_STYLE_ID, [])] * len(numbers))
-            )
-        draft = search(
-            decoder, Draft.of(metre, beats, line * metre), [SoundSyllables(poet.syllabary)], Beam(len(numbers), BEAM)
-        )
-        for number, best in zip(
-            numbers, draft.beats.reshape(len(numbers), -1, beats.shape[1])[:, 0, -metre:], strict=True
-        ):
-            written[number] = tuple(vocabulary.decode(best))
-    return written
+            sources = torch.tensor([stanza_source(metre, ANY_STYLE_ID, [])] * len(numbers))
+            decoder = NetworkDecoder(model.networks["stanza"], sources)
+        rules = [SoundSyllables(poet.syllabary)]
+        draft = search(decoder, Draft.of(metre, beats, line * metre), rules, Beam(len(numbers), BEAM))
+        return [tuple(vocabulary.decode(best)) for best in draft.beats[::BEAM, -metre:]]
+
+    return in_batches(write, [stanza.metre for stanza in stanzas], poet.device, lambda _: BEAM)
 
 
 def repeat_previous(stanzas: Sequence[Stanza]) -> list[Sequence[Line]]:

@@ -6,6 +6,7 @@ import numpy as np
 from rouge_score.rouge_scorer import RougeScorer
 from sacrebleu.metrics import BLEU
 
+from ..bleu import bleu2
 from ..script.lines import Line
 from .bootstrap import Estimate, Totals, estimate
 
@@ -20,11 +21,6 @@ class _Spaces:
     """rouge-score's own tokenizer drops all Tibetan."""
 
     tokenize = staticmethod(str.split)
-
-
-def bleu2(correct: Sequence[float], total: Sequence[float], written: float, true: float) -> float:
-    counts = (list(map(int, correct[:2])), list(map(int, total[:2])), int(written), int(true))
-    return BLEU.compute_bleu(*counts, smooth_method="exp", max_ngram_order=2).score
 
 
 def overlap(written: Sequence[Sequence[Line]], true: Sequence[Sequence[Line]]) -> dict[str, Estimate]:

@@ -3,11 +3,10 @@
 from abc import ABC, abstractmethod
 from typing import Any
 
-import torch
 from torch import Tensor, nn
-from torch.nn import functional as F
 
 from ..corpus.vocabulary import METRE_OFFSET
+from .output import SyllableOutput
 
 State = dict[str, Tensor]  # every tensor has one row a hypothesis
 
@@ -18,46 +17,6 @@ def metres_of(source: Tensor) -> Tensor:
 
 def select_rows(state: State, rows: Tensor) -> State:
     return {name: tensor.index_select(0, rows) for name, tensor in state.items()}
-
-
-class SyllableOutput(nn.Module):
-    """A softmax in two levels: the `common` first ids and "another", then the rest.
-
-    A thousand syllables are nine tenths of all verse, so training seldom computes the second level.
-    """
-
-    def __init__(self, embedding: nn.Embedding, common: int) -> None:
-        super().__init__()
-        self.embedding = embedding
-        size, width = embedding.weight.shape
-        self.common = common if 0 < common < size else size
-        self.bias = nn.Parameter(torch.zeros(size))
-        self.another = nn.Parameter(torch.zeros(1, width))
-        self.another_bias = nn.Parameter(torch.full((1,), 3.0 if common else 0.0))
-
-    def _first_level(self, hidden: Tensor) -> Tensor:
-        logits = F.linear(hidden, self.embedding.weight[: self.common], self.bias[: self.common])
-        if self.common < len(self.bias):
-            logits = torch.cat([logits, F.linear(hidden, self.another, self.another_bias)], -1)
-        return logits.float().log_softmax(-1)
-
-    def _second_level(self, hidden: Tensor) -> Tensor:
-        logits = F.linear(hidden, self.embedding.weight[self.common :], self.bias[self.common :])
-        return logits.float().log_softmax(-1)
-
-    def log_probs(self, hidden: Tensor) -> Tensor:
-        first = self._first_level(hidden)
-        if self.common == len(self.bias):
-            return first
-        return torch.cat([first[..., :-1], self._second_level(hidden) + first[..., -1:]], -1)  # (..., V)
-
-    def total_loss(self, hidden: Tensor, target: Tensor) -> Tensor:
-        """The summed negative log probability of `target` (N,) after `hidden` (N, D)."""
-        loss = F.nll_loss(self._first_level(hidden), target.clamp(max=self.common), reduction="sum")
-        if self.common == len(self.bias):
-            return loss
-        rare = target >= self.common
-        return loss + F.nll_loss(self._second_level(hidden[rare]), target[rare] - self.common, reduction="sum")
 
 
 class Network(nn.Module, ABC):

@@ -1,6 +1,7 @@
 """The paper's encoder-decoder: a bidirectional recurrent encoder, a recurrent decoder, Luong attention."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -9,10 +10,12 @@ from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 from ..corpus.vocabulary import METRES, PAD_ID
 from ..errors import InputError
 from .attention import LuongAttention
-from .base import Network, State, SyllableOutput, metres_of, new_embedding
+from .base import Network, State, metres_of, new_embedding
 from .options import option
+from .output import SyllableOutput
 
 _CELLS = {"lstm": nn.LSTM, "gru": nn.GRU, "rnn": nn.RNN}
+_STEPS: dict[str, Any] = {"lstm": torch.lstm_cell, "gru": torch.gru_cell, "rnn": torch.rnn_tanh_cell}
 _CHOICES = {
     "cell": tuple(_CELLS),
     "attention": ("local", "global", "none"),
@@ -46,6 +49,15 @@ def _validate(config: BiLSTMConfig) -> None:
             raise InputError(f"{name} must be one of {', '.join(map(str, choices))}, not {getattr(config, name)!r}")
     if config.attention_window < 1:
         raise InputError("attention_window must be at least 1")
+
+
+def _as_parts(state: Any) -> tuple[Tensor, ...]:
+    """An LSTM's state is a pair, and that of the other cells one tensor."""
+    return state if isinstance(state, tuple) else (state,)
+
+
+def _as_state(parts: list[Tensor]) -> Any:
+    return tuple(parts) if len(parts) == 2 else parts[0]
 
 
 class BiLSTMLuong(Network):
@@ -96,7 +108,7 @@ class BiLSTMLuong(Network):
         else:
             memory, final = self.encoder(vectors)
         state = {"metre": metres_of(source)}
-        for name, part in zip("hc", final if isinstance(final, tuple) else (final,), strict=False):
+        for name, part in zip("hc", _as_parts(final), strict=False):
             top = torch.cat(tuple(part[-self.config.encoder_directions :]), -1)
             state[name] = self.bridge(top)[:, None].expand(-1, self.config.decoder_layers, -1)  # (B, layers, D)
         if self.attention is not None:
@@ -107,11 +119,25 @@ class BiLSTMLuong(Network):
             state["fed"] = memory.new_zeros(len(source), 1, self.output.embedding.embedding_dim)
         return state
 
+    def _step(self, x: Tensor, state: State) -> tuple[Tensor, State]:
+        """One place (B, D) through the decoder's layers. The fused kernel would first repack all their weights."""
+        names = [name for name in "hc" if name in state]
+        layers = []
+        for layer, weights in enumerate(self.decoder.all_weights):
+            parts = [state[name][:, layer] for name in names]
+            parts = _STEPS[self.config.cell](self.dropout(x) if layer else x, _as_state(parts), *weights)
+            layers.append(_as_parts(parts))
+            x = layers[-1][0]
+        return x[:, None], {name: torch.stack(part, 1) for name, *part in zip(names, *layers, strict=True)}
+
+    def _run(self, vectors: Tensor, state: State) -> tuple[Tensor, State]:
+        parts = [state[name].transpose(0, 1).contiguous() for name in "hc" if name in state]
+        hidden, final = self.decoder(vectors, _as_state(parts))
+        return hidden, {name: part.transpose(0, 1) for name, part in zip("hc", _as_parts(final), strict=False)}
+
     def _decode(self, vectors: Tensor, state: State) -> tuple[Tensor, State]:
-        parts = tuple(state[name].transpose(0, 1).contiguous() for name in "hc" if name in state)
-        hidden, final = self.decoder(vectors, parts if len(parts) == 2 else parts[0])  # (B, T, D)
-        parts = final if isinstance(final, tuple) else (final,)
-        state = state | {name: part.transpose(0, 1) for name, part in zip("hc", parts, strict=False)}
+        hidden, changed = self._step(vectors[:, 0], state) if vectors.shape[1] == 1 else self._run(vectors, state)
+        state = state | changed  # hidden is (B, T, D)
         if self.attention is not None:
             state["weights"] = self.attention(hidden, state["keys"], state["padding"])  # (B, T, S)
             hidden = torch.cat([state["weights"] @ state["memory"], hidden], -1)

@@ -13,11 +13,13 @@ from torch.nn import functional as F
 from ..corpus.vocabulary import EOS_ID, METRES, PAD_ID, TOPIC_END_ID
 from ..errors import InputError
 from ..prosody.metre import LINES_IN_STANZA
-from .base import Network, State, SyllableOutput, metres_of, new_embedding
+from .base import Network, State, metres_of, new_embedding
 from .options import option
+from .output import SyllableOutput
 
 MOST_BEATS = 2 * LINES_IN_STANZA * METRES[-1]  # a stanza and the one before it
 _SEEN_AHEAD = 3  # how many of the next fixed beats a position is told
+_SPARE_PLACES = 4
 _FARTHEST = 16  # fixed beats further off than this look alike
 
 
@@ -42,6 +44,15 @@ def _zeroed(layer: nn.Linear) -> nn.Linear:
     return layer
 
 
+def _extended(cache: Tensor, new: Tensor, size: int) -> Tensor:
+    """`cache` with `new` as the last of its first `size` places. It grows a few at a time, to be copied less."""
+    if cache.shape[2] < size:
+        spare = size + _SPARE_PLACES - cache.shape[2]
+        cache = torch.cat([cache, cache.new_empty(*cache.shape[:2], spare, *cache.shape[3:])], 2)
+    cache[:, :, size - new.shape[2] : size] = new
+    return cache
+
+
 class Block(nn.Module):
     def __init__(self, config: StanzaConfig) -> None:
         super().__init__()
@@ -54,18 +65,18 @@ class Block(nn.Module):
         self.input_share = nn.Parameter(torch.zeros(width))
         self.dropout = nn.Dropout(config.dropout)
 
-    def forward(self, x: Tensor, inputs: Tensor, bias: Tensor, past: Tensor | None) -> tuple[Tensor, Tensor]:
-        """`past` (B, 2, heads, T, D / heads) holds earlier keys and values, and is returned with the new ones."""
+    def forward(self, x: Tensor, inputs: Tensor, bias: Tensor, cache: Tensor | None) -> tuple[Tensor, Tensor]:
+        """`cache` (B, heads, places, 2 D / heads) holds earlier keys and values, and is returned with the new ones."""
         x = torch.addcmul(x, inputs, self.input_share)
-        projected = self.query_key_value(_norm(x)).unflatten(-1, (3, self.heads, -1)).permute(0, 2, 3, 1, 4)
-        query, keys_values = projected[:, 0], projected[:, 1:]
-        if past is not None:
-            keys_values = torch.cat([past, keys_values], 3)
-        keys, values = keys_values.unbind(1)
-        weights = torch.add(bias, query @ keys.transpose(2, 3), alpha=query.shape[-1] ** -0.5).softmax(-1)
-        x = x + self.dropout(self.attention_out((weights @ values).transpose(1, 2).flatten(2)))
+        projected = self.query_key_value(_norm(x)).unflatten(-1, (3, self.heads, -1)).permute(0, 3, 1, 2, 4)
+        query, keys_values = projected[:, :, :, 0], projected[:, :, :, 1:]  # (B, heads, T, 2, D / heads)
+        seen = bias.shape[2]
+        cache = keys_values if cache is None else _extended(cache, keys_values, seen)
+        keys, values = cache[:, :, :seen].unbind(3)
+        attended = F.scaled_dot_product_attention(query, keys, values, bias[None])
+        x = x + self.dropout(self.attention_out(attended.transpose(1, 2).flatten(2)))
         active = F.relu(self.up(_norm(x)))
-        return x + self.dropout(self.down(active * active)), keys_values
+        return x + self.dropout(self.down(active * active)), cache
 
 
 class StanzaTransformer(Network):

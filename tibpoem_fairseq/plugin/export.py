@@ -9,8 +9,6 @@ import torch
 from fairseq.models import MODEL_REGISTRY
 
 from ..composing.model import Model
-from ..corpus.fingerprint import fingerprints_in
-from ..corpus.lexicon import LEXICON_FILE, Lexicon
 from ..corpus.vocabulary import DICTIONARY_FILE, Vocabulary
 from ..errors import InputError
 from .dictionary import PoemDictionary
@@ -53,6 +51,4 @@ def model_from_checkpoints(paths: Sequence[Path], data: Path | None = None) -> t
         if model.poem_module in networks:
             raise InputError(f"{path} is a second {model.poem_module} checkpoint; give one of each module")
         networks[model.poem_module] = model.network.eval()
-    # A folder binarised by hand may have no lexicon; its poems then keep less well to their topics.
-    lexicon = Lexicon.load(data / LEXICON_FILE) if (data / LEXICON_FILE).exists() else Lexicon({})
-    return Model(networks, vocabulary, lexicon, own_lines=fingerprints_in(data)), data
+    return Model.trained_on(data, networks, vocabulary), data

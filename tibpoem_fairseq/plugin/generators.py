@@ -8,15 +8,17 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn import functional as F
 
 from ..composing.choosers import Beam, Sampling
-from ..composing.decoders import NetworkDecoder
-from ..composing.poet import Poet
+from ..composing.decoders import Ids, NetworkDecoder
+from ..composing.poet import Poem, Poet
 from ..composing.request import ANY_STYLE, Request
 from ..composing.rules import SoundSyllables
 from ..composing.scoring import score_beats
-from ..composing.search import Chooser, Draft, search
+from ..composing.search import Draft, Scores, search
 from ..composing.syllabary import Syllabary
+from ..composing.threads import in_batches
 from ..corpus.rows import split_topics
 from ..corpus.vocabulary import EOS_ID, METRE_OFFSET, PAD_ID, UNK_ID, style_of
 from ..errors import InputError
@@ -29,16 +31,19 @@ logger = logging.getLogger(__name__)
 Hypotheses = list[list[dict[str, Any]]]
 
 
-def hypothesis(beats: Any, log_probs: Any, length_penalty: float = 1.0) -> dict[str, Any]:
-    """In fairseq's form. The metre decides where the end comes, so the end costs nothing."""
-    scores = np.append(np.asarray(log_probs, np.float32), np.float32(0))
-    return {
-        "tokens": torch.from_numpy(np.append(np.asarray(beats, np.int64), EOS_ID)),
-        "score": float(scores.sum()) / len(scores) ** length_penalty,
-        "positional_scores": torch.from_numpy(scores),
-        "attention": None,
-        "alignment": None,
-    }
+def hypotheses(beats: Ids, log_probs: Scores, length_penalty: float = 1.0) -> list[dict[str, Any]]:
+    """Rows (N, T) in fairseq's form. The metre decides where the end comes, so the end costs nothing."""
+    tokens = F.pad(torch.as_tensor(beats), (0, 1), value=EOS_ID)
+    scores = F.pad(torch.as_tensor(log_probs), (0, 1))
+    totals = (scores.sum(1) / scores.shape[1] ** length_penalty).tolist()
+    return [
+        {"tokens": row, "score": total, "positional_scores": row_scores, "attention": None, "alignment": None}
+        for row, total, row_scores in zip(tokens, totals, scores, strict=True)
+    ]
+
+
+def no_answer() -> list[dict[str, Any]]:
+    return hypotheses(np.zeros((1, 0), np.int64), np.zeros((1, 0), np.float32))
 
 
 def _metres(source: Tensor) -> Tensor:
@@ -54,49 +59,51 @@ class OwnSearch(Generator):
     """Beam search and sampling by the loop that writes poems, which is faster than fairseq's."""
 
     def __init__(self, network: Network, syllabary: Syllabary, lines: int, cfg: Any, seed: int) -> None:
-        self.network, self.rules, self.lines, self.cfg, self.seed = (
-            network,
-            [SoundSyllables(syllabary)],
-            lines,
-            cfg,
-            seed,
-        )
+        self.network, self.lines, self.cfg, self.seed = network, lines, cfg, seed
+        self.rules = [SoundSyllables(syllabary)]
         self.times_seen: Counter[int] = Counter()
 
-    def _chooser(self, source: Tensor) -> Chooser:
+    def _seed(self, source: Ids) -> tuple[int, ...]:
+        """By what is asked and how often, not by where it is in a batch."""
+        content = zlib.crc32(source[source != PAD_ID].tobytes())
+        self.times_seen[content] += 1
+        return self.seed, content, self.times_seen[content]
+
+    def _sampling(self, seeds: list[tuple[int, ...]]) -> Sampling:
         cfg = self.cfg
-        if not cfg.sampling:
-            return Beam(len(source), cfg.beam)
-        seeds = []
-        for row in source.cpu().numpy():  # seeded by what is asked and how often, not by where it is in a batch
-            content = zlib.crc32(row[row != PAD_ID].tobytes())
-            self.times_seen[content] += 1
-            seeds.append((self.seed, content, self.times_seen[content]))
         top_k = cfg.sampling_topk if cfg.sampling_topk > 0 else self.network.embedding.num_embeddings
         return Sampling(seeds, cfg.beam, cfg.temperature, top_k, cfg.sampling_topp if cfg.sampling_topp > 0 else 1.0)
 
     @torch.inference_mode()
-    def _search(self, source: Tensor, metre: int, prefix: Tensor | None) -> Draft:
+    def _search(self, source: Tensor, prefix: Tensor | None, seeds: list[tuple[int, ...]]) -> Hypotheses:
+        """For inputs of one metre."""
+        metre = int(_metres(source)[0])
         beats = np.full((len(source), self.lines * metre), PAD_ID)
         if prefix is not None:
             beats[:, : prefix.shape[1]] = prefix[:, : beats.shape[1]].cpu().numpy()
         decoder = NetworkDecoder(self.network, source[:, : (source != PAD_ID).sum(1).max()])
-        return search(decoder, Draft.of(metre, beats), self.rules, self._chooser(source))
+        chooser = self._sampling(seeds) if seeds else Beam(len(source), self.cfg.beam)
+        draft = search(decoder, Draft.of(metre, beats), self.rules, chooser)
+        rows = chooser.rows if isinstance(chooser, Sampling) else np.arange(len(draft.jobs))
+        rows = rows[np.isfinite(draft.totals[rows])]
+        draft = draft.select(rows[np.argsort(-draft.totals[rows], kind="stable")])
+        found: Hypotheses = [[] for _ in range(len(source))]
+        penalty = 0.0 if self.cfg.unnormalized else self.cfg.lenpen
+        for job, hypothesis in zip(draft.jobs, hypotheses(draft.beats, draft.log_probs, penalty), strict=True):
+            found[job].append(hypothesis)
+        return found
 
     def generate(
         self, models: Any, sample: dict[str, Any], prefix_tokens: Tensor | None = None, **unused: Any
     ) -> Hypotheses:
         source = sample["net_input"]["src_tokens"]
-        metres = _metres(source)
-        penalty = 0.0 if self.cfg.unnormalized else self.cfg.lenpen
-        found: Hypotheses = [[] for _ in source]
-        for metre in metres.unique().tolist():
-            rows = torch.nonzero(metres == metre)[:, 0].tolist()
-            draft = self._search(source[rows], metre, None if prefix_tokens is None else prefix_tokens[rows])
-            totals = draft.log_probs.sum(1)
-            for row in np.argsort(-totals, kind="stable")[: np.isfinite(totals).sum()]:
-                found[rows[draft.jobs[row]]].append(hypothesis(draft.beats[row], draft.log_probs[row], penalty))
-        return found
+        seeds = list(map(self._seed, source.cpu().numpy())) if self.cfg.sampling else []
+
+        def answer(rows: list[int]) -> Hypotheses:
+            prefix = None if prefix_tokens is None else prefix_tokens[rows]
+            return self._search(source[rows], prefix, seeds and [seeds[row] for row in rows])
+
+        return in_batches(answer, _metres(source).tolist(), source.device, lambda _: self.cfg.beam)
 
 
 class FairseqSearch(Generator):
@@ -142,20 +149,20 @@ class PoetSearch(Generator):
         style_name = "" if self.poet.model.is_chain else style_of(self.dictionary[style])
         return Request(words, metre - METRE_OFFSET, style_name or ANY_STYLE, seed=self.seed)
 
-    def _answer(self, source: list[int]) -> list[dict[str, Any]]:
-        try:
-            poems = next(self.poet.write_all([self._request(source)], self.poems))
-        except InputError as error:
-            logger.error("%s", error)
-            return [hypothesis([], [])]
+    def _hypotheses(self, poems: list[Poem]) -> list[dict[str, Any]]:
         metre = poems[0].metre
-        beats = np.array(
-            [
-                self.dictionary.ids_of(beat for line in poem.syllables for beat in to_beats(line, metre))
-                for poem in poems
-            ]
-        )
-        return list(map(hypothesis, beats, np.nan_to_num(score_beats(self.poet.model, metre, beats))))
+        rows = ((beat for line in poem.syllables for beat in to_beats(line, metre)) for poem in poems)
+        beats = np.array(list(map(self.dictionary.ids_of, rows)))
+        return hypotheses(beats, np.nan_to_num(score_beats(self.poet.model, metre, beats)))
+
+    def _answer(self, requests: list[Request]) -> Hypotheses:
+        try:
+            return list(map(self._hypotheses, self.poet.write_all(requests, self.poems)))
+        except InputError as error:
+            if len(requests) > 1:  # so that the others are still answered
+                return [answer for request in requests for answer in self._answer([request])]
+            logger.error("%s", error)
+            return [no_answer()]
 
     def generate(self, models: Any, sample: dict[str, Any], **unused: Any) -> Hypotheses:
-        return list(map(self._answer, sample["net_input"]["src_tokens"].tolist()))
+        return self._answer(list(map(self._request, sample["net_input"]["src_tokens"].tolist())))

@@ -15,20 +15,18 @@ from fairseq.dataclass.configs import GenerationConfig
 from fairseq.logging import metrics
 from fairseq.tasks import register_task
 from fairseq.tasks.translation import TranslationTask
-from sacrebleu.metrics import BLEU
 from torch import Tensor
 
+from ..bleu import bleu2
 from ..composing.model import Model
 from ..composing.poet import Poet
 from ..composing.syllabary import Syllabary
-from ..corpus.fingerprint import fingerprints_in
-from ..corpus.lexicon import LEXICON_FILE, Lexicon
 from ..corpus.vocabulary import DICTIONARY_FILE, METRES, Vocabulary
 from ..errors import InputError
 from ..prosody.metre import LINES_IN_STANZA
 from .config import TibetanPoemConfig
 from .dictionary import PoemDictionary
-from .generators import FairseqSearch, Hypotheses, OwnSearch, PoetSearch, hypothesis
+from .generators import FairseqSearch, Hypotheses, OwnSearch, PoetSearch, no_answer
 from .mix import Mix, parse_weights
 from .models import PoemModel
 from .store import StanzaStore
@@ -42,9 +40,8 @@ _DEFAULT_FLAGS = asdict(GenerationConfig())
 
 def _bleu2(meters: Any) -> float:
     """The paper's measure; fairseq's own "bleu" goes up to four syllables."""
-    correct, total = (meters[name].sum[:2].tolist() for name in ("_bleu_counts", "_bleu_totals"))
-    written, true = (int(meters[name].sum) for name in ("_bleu_sys_len", "_bleu_ref_len"))
-    return round(BLEU.compute_bleu(correct, total, written, true, smooth_method="exp", max_ngram_order=2).score, 2)
+    names = ("_bleu_counts", "_bleu_totals", "_bleu_sys_len", "_bleu_ref_len")
+    return round(bleu2(*(meters[name].sum for name in names)), 2)
 
 
 @register_task("tibetan_poem", dataclass=TibetanPoemConfig)
@@ -173,8 +170,7 @@ class TibetanPoemTask(TranslationTask):
 
     def _poet_search(self, models: list[PoemModel], poems: int) -> PoetSearch:
         networks = {model.poem_module: model.network for model in models}
-        model = Model(networks, self.vocabulary, Lexicon.load(Path(self.cfg.data) / LEXICON_FILE))
-        model.own_lines = fingerprints_in(Path(self.cfg.data))
+        model = Model.trained_on(Path(self.cfg.data), networks, self.vocabulary)
         poet = Poet(model, device=str(next(models[0].parameters()).device))
         return PoetSearch(poet, self.tgt_dict, poems, self.cfg.seed)
 
@@ -222,4 +218,4 @@ class TibetanPoemTask(TranslationTask):
         is_readable = (sample["net_input"]["src_tokens"] != UNREADABLE_SOURCE[0]).all(1)
         readable = {"net_input": {name: tensor[is_readable] for name, tensor in sample["net_input"].items()}}
         answers = iter(super().inference_step(generator, models, readable) if is_readable.any() else ())
-        return [next(answers) if answered else [hypothesis([], [])] for answered in is_readable.tolist()]
+        return [next(answers) if answered else no_answer() for answered in is_readable.tolist()]
