@@ -3,3 +3,4 @@
 from pathlib import Path
 
 DATA = Path(__file__).parent / "data"
+TIBETAN_FONT = DATA.parent / "web" / "static" / "NotoSerifTibetan.ttf"  # not WOFF, which matplotlib cannot read

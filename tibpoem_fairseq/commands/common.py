@@ -12,8 +12,8 @@ from ..errors import InputError
 PACKAGE = Path(__file__).parents[1]
 
 
-def add_model_option(parser: ArgumentParser) -> None:
-    parser.add_argument("--model", default="default", metavar="NAME|DIR", help="default, gtpm, or a model's folder")
+def add_model_option(parser: ArgumentParser, default: str = "default") -> None:
+    parser.add_argument("--model", default=default, metavar="NAME|DIR", help="default, gtpm, or a folder (%(default)s)")
 
 
 def add_json_option(parser: ArgumentParser) -> None:

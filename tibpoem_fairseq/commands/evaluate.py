@@ -1,16 +1,11 @@
 """Measure a model on held-out stanzas, and its poems beside real ones."""
 
-import textwrap
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ..errors import InputError
 from .common import add_json_option, add_model_option, print_json
-
-if TYPE_CHECKING:
-    from ..evaluation.report import Cell, Table
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -25,25 +20,6 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_json_option(parser)
 
 
-def _cell(value: "Cell") -> str:
-    return "-" if value is None else f"{value:.1f}" if isinstance(value, float) else str(value)
-
-
-def _show(table: "Table") -> None:
-    measures = list(next(iter(table.rows.values())))
-    grid = [["", *(measure.replace("_", " ") for measure in measures)]]
-    grid += [[name, *map(_cell, row.values())] for name, row in table.rows.items()]
-    if len(measures) > len(table.rows):
-        grid = list(map(list, zip(*grid, strict=True)))
-    widths = [max(map(len, column)) for column in zip(*grid, strict=True)]
-    print(table.name.capitalize(), textwrap.fill(f"Protocol: {table.protocol}.", 110), sep="\n")
-    for name, *cells in grid:
-        print(
-            " ", name.ljust(widths[0]), *(cell.rjust(width + 2) for cell, width in zip(cells, widths[1:], strict=True))
-        )
-    print(flush=True)
-
-
 def run(args: Namespace) -> None:
     from ..composing.poet import Poet
     from ..corpus.prepare import load_regular
@@ -55,4 +31,4 @@ def run(args: Namespace) -> None:
         raise InputError(f"{args.corpus} does not exist")
     poet = Poet(args.model)
     for table in tables(poet, load_regular(args.stanzas), args.poems, args.corpus):
-        print_json(asdict(table) | {"model": poet.name}) if args.json else _show(table)
+        print_json(asdict(table) | {"model": poet.name}) if args.json else print(table.text(), flush=True)

@@ -6,13 +6,13 @@ import logging
 import os
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from .. import __version__
 from ..errors import InputError
-from . import check, evaluate, export, extract, finetune, prepare, score, serve, write
+from . import attention, check, evaluate, export, extract, finetune, prepare, score, serve, write
 
-_COMMANDS = (write, check, serve, extract, prepare, export, finetune, score, evaluate)
+_COMMANDS = (write, check, serve, extract, prepare, export, finetune, score, evaluate, attention)
 
 
 def _parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
@@ -28,21 +28,13 @@ def _parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParse
     return parser, commands.choices
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    argv = list(sys.argv[1:] if argv is None else argv)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")
-    parser, commands = _parser()
-    # Intermixed, so that topics and paths may stand on both sides of an option.
-    args = (
-        commands[argv[0]].parse_intermixed_args(argv[1:]) if argv and argv[0] in commands else parser.parse_args(argv)
-    )
+def exit_status(run: Callable[[], int | None]) -> int:
+    """Run a command, turning whatever a user can cause into a message and a status."""
     logging.basicConfig(format="%(message)s")
     logging.getLogger(__name__.partition(".")[0]).setLevel(logging.INFO)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that partial output is cleared away
     try:
-        status = args.run(args) or 0
+        status = run() or 0
         sys.stdout.flush()
         return status
     except KeyboardInterrupt:
@@ -60,3 +52,16 @@ def main(argv: Sequence[str] | None = None) -> int:
         message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
     print(f"tibpoem: {message}", file=sys.stderr)
     return 2
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    argv = list(sys.argv[1:] if argv is None else argv)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    parser, commands = _parser()
+    # Intermixed, so that topics and paths may stand on both sides of an option.
+    args = (
+        commands[argv[0]].parse_intermixed_args(argv[1:]) if argv and argv[0] in commands else parser.parse_args(argv)
+    )
+    return exit_status(lambda: args.run(args))

@@ -3,6 +3,7 @@
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,14 +15,11 @@ if TYPE_CHECKING:
     from ..composing.request import Request
 
 
-def add_arguments(parser: ArgumentParser) -> None:
+def add_request_options(parser: ArgumentParser) -> None:
     parser.add_argument("topics", nargs="*", metavar="TOPIC", help="up to four words, in Tibetan or Wylie")
     parser.add_argument("--metre", "--meter", type=int, metavar="N", help="syllables a line (7, or the template's)")
-    parser.add_argument("-n", type=int, default=1, metavar="N", help="how many different poems")
     parser.add_argument("--seed", type=int, metavar="N", help="the same seed gives the same poem")
-    add_model_option(parser)
     parser.add_argument("--style", metavar="NAME", help="song, saying, poetic, praise, prayer, scripture, …, or any")
-    parser.add_argument("--topics-file", type=Path, metavar="FILE", help="a row of topics for each poem")
     template = parser.add_mutually_exclusive_group()
     template.add_argument(
         "--template", metavar="TEXT", help="a row a line: _ is an open syllable, * the rest of the line"
@@ -30,33 +28,39 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--acrostic", metavar="TEXT", help="the syllables or letters that start the lines, or ka-bshad")
     parser.add_argument("--weave", metavar="NAME", help="a name to work through the poem")
     parser.add_argument("--stanzas", type=int, metavar="N", help="how many stanzas")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_request_options(parser)
+    parser.add_argument("-n", type=int, default=1, metavar="N", help="how many different poems")
+    add_model_option(parser)
+    parser.add_argument("--topics-file", type=Path, metavar="FILE", help="a row of topics for each poem")
     parser.add_argument("--wylie", action="store_true", help="add each line in Wylie")
     parser.add_argument("--pronunciation", action="store_true", help="add each line's pronunciation")
     add_json_option(parser)
 
 
-def _requests(args: Namespace, poet: "Poet") -> Iterator["Request"]:
-    from dataclasses import replace
-
-    from ..composing.request import Request
-
-    request = Request(
-        args.topics, args.metre, args.style, args.template, args.acrostic, args.weave, args.stanzas, args.seed
-    )
-    if not (args.topics_file or args.template_file):
-        yield request
-        return
-
+def _read_file(path: Path) -> str:
     from ..corpus.documents import read_document
     from ..corpus.limits import TOPICS_BYTES
 
-    if args.template_file:
-        request = replace(request, template=read_document(args.template_file, TOPICS_BYTES))
+    return read_document(path, TOPICS_BYTES)
+
+
+def read_request(args: Namespace) -> "Request":
+    from ..composing.request import Request
+
+    template = _read_file(args.template_file) if args.template_file else args.template
+    return Request(args.topics, args.metre, args.style, template, args.acrostic, args.weave, args.stanzas, args.seed)
+
+
+def _requests(args: Namespace, poet: "Poet") -> Iterator["Request"]:
+    request = read_request(args)
     if not args.topics_file:
         yield request
         return
     poet.read(request)
-    rows = enumerate(read_document(args.topics_file, TOPICS_BYTES).splitlines(), 1)
+    rows = enumerate(_read_file(args.topics_file).splitlines(), 1)
     for at, (number, row) in enumerate((number, row) for number, row in rows if any(map(str.isalpha, row))):
         own = replace(request, topics=[*args.topics, row], seed=None if args.seed is None else args.seed + at * args.n)
         try:

@@ -9,7 +9,7 @@ import torch
 from ..corpus.fingerprint import Fingerprint, hash_lines
 from ..corpus.rows import stanza_source
 from ..corpus.vocabulary import PAD_ID, style_symbol
-from ..networks.batch import padded
+from ..networks.batch import padded_ids
 from ..prosody.forms import OPEN
 from ..prosody.metre import LINES_IN_STANZA, from_beats
 from ..script.lines import Line
@@ -84,7 +84,7 @@ class Composer:
         ]
         ahead = beats.copy()
         ahead[:, :first] = PAD_ID
-        return NetworkDecoder(self.model.networks["stanza"], padded(sources), ahead)
+        return NetworkDecoder(self.model.networks["stanza"], padded_ids(sources), ahead)
 
     def _opening_topic(self, job: Job, start: int) -> Line:
         in_first_line = [word for end, word in job.layout.words.items() if start < end <= start + self.metre]

@@ -11,7 +11,7 @@ from torch import Tensor
 from ..corpus.rows import CONTEXT_LINES, line_source
 from ..corpus.vocabulary import EOS_ID, UNK_ID
 from ..networks.base import Network, select_rows
-from ..networks.batch import padded
+from ..networks.batch import padded_ids
 from ..networks.output import Odds
 from .model import Model
 
@@ -26,10 +26,10 @@ class Decoder(Protocol):
         """Go on with these rows, in this order."""
 
 
-def for_network(network: Network, ids: Ids | Tensor) -> Tensor:
+def for_network(network: Network, ids: Ids) -> Tensor:
     """On its device, with the user's own syllables, which have ids past its vocabulary, as unknown."""
-    tensor = torch.as_tensor(ids, device=network.embedding.weight.device)
-    return tensor.masked_fill(tensor >= network.embedding.num_embeddings, UNK_ID)
+    table = network.embedding.weight
+    return torch.from_numpy(np.where(ids < len(table), ids, UNK_ID)).to(table.device)
 
 
 def after_start(beats: Ids) -> Ids:
@@ -37,7 +37,7 @@ def after_start(beats: Ids) -> Ids:
 
 
 class NetworkDecoder:
-    def __init__(self, network: Network, source: Tensor, ahead: Ids | None = None) -> None:
+    def __init__(self, network: Network, source: Ids, ahead: Ids | None = None) -> None:
         self.network = network
         self.state = network.start(for_network(network, source), None if ahead is None else for_network(network, ahead))
         self.started = dict(self.state)
@@ -75,10 +75,12 @@ class ChainDecoder:
         module = self.model.module_for(line)
         assert module is not None
         if context := CONTEXT_LINES[module]:
-            rows = beats[:, (line - context) * self.metre : line * self.metre].reshape(len(beats), context, -1).tolist()
+            rows: Sequence[Sequence[Sequence[int]]] = (
+                beats[:, (line - context) * self.metre : line * self.metre].reshape(len(beats), context, -1).tolist()
+            )
         else:
-            rows = [[list(topic)] if topic else [] for topic in self.topics]
-        source = padded([line_source(self.metre, row) for row in rows])
+            rows = [[topic] for topic in self.topics]
+        source = padded_ids([line_source(self.metre, row) for row in rows])
         self.line, self.decoder = line, NetworkDecoder(self.model.networks[module], source)
 
     def odds(self, beats: Ids) -> Odds:

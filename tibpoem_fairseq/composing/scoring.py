@@ -11,11 +11,13 @@ from ..corpus.rows import CONTEXT_LINES, line_source, stanza_source
 from ..corpus.stanza import Stanza
 from ..corpus.vocabulary import ANY_STYLE_ID, BEAT_ID, METRES, UNK_ID, is_syllable
 from ..networks.base import Network
-from ..networks.batch import padded
+from ..networks.batch import padded_ids
 from ..prosody.metre import LINES_IN_STANZA, to_beats
+from ..script.lines import Line
 from .decoders import Ids, after_start, for_network
 from .model import Model
 from .search import Scores
+from .threads import in_batches
 
 _BATCH_BEATS = 2048
 LineScores = list[float] | None
@@ -30,7 +32,7 @@ def _score_rows(model: Model, network: Network, sources: list[list[int]], beats:
     scores = []
     step = max(_BATCH_BEATS // beats.shape[1], 1)
     for start in range(0, len(beats), step):
-        source, rows = padded(sources[start : start + step]), beats[start : start + step]
+        source, rows = padded_ids(sources[start : start + step]), beats[start : start + step]
         hidden = network(for_network(network, source), for_network(network, after_start(rows[:, :-1])))
         log_probs = network.output.log_probs(hidden)
         own = log_probs.gather(2, for_network(network, rows)[..., None])[..., 0]
@@ -95,3 +97,17 @@ def score_stanzas(model: Model, stanzas: Sequence[Stanza]) -> list[list[LineScor
             for line in range(passage.skipped, size):
                 results[passage.stanza][passage.first_line + line] = _by_syllable(passage.beats[line], scores[line])
     return results
+
+
+def score_first_lines(model: Model, stanzas: Sequence[Stanza], topics: Sequence[Line]) -> list[LineScores]:
+    """By a chain's WPM, which is also given a topic. The stanzas must be in metre."""
+    encode = model.vocabulary.encode
+
+    def score(numbers: list[int]) -> list[LineScores]:
+        metre = stanzas[numbers[0]].metre
+        lines = [encode(to_beats(stanzas[at].lines[0], metre)) for at in numbers]
+        sources = [line_source(metre, [encode(topics[at])]) for at in numbers]
+        return list(map(_by_syllable, lines, _score_rows(model, model.networks["wpm"], sources, np.array(lines))))
+
+    device = model.networks["wpm"].embedding.weight.device
+    return in_batches(score, [stanza.metre for stanza in stanzas], device, lambda _: 1)

@@ -5,6 +5,7 @@ A row is: metre, style, <fresh> or <follows>, four lines of exactly `metre` beat
 
 from collections.abc import Iterable, Sequence
 from itertools import groupby
+from typing import TypeVar
 
 from ..prosody.metre import to_beats
 from .stanza import Stanza
@@ -24,6 +25,7 @@ MOST_TOPICS = 4
 CONTEXT_LINES = {"wpm": 0, "spm": 1, "cpm": 2}
 MODULES = (*CONTEXT_LINES, "stanza")
 Ids = Sequence[int]
+Beat = TypeVar("Beat", int, str)
 
 
 def to_row(stanza: Stanza, topics: Iterable[Sequence[str]]) -> list[str]:
@@ -39,10 +41,20 @@ def split_topics(ids: Ids) -> list[list[int]]:
     return [list(topic) for is_end, topic in groupby(ids, TOPIC_END_ID.__eq__) if not is_end]
 
 
+def find(word: Sequence[Beat], beats: Sequence[Beat]) -> int | None:
+    starts = (at for at, beat in enumerate(beats) if beat == word[0])
+    return next((at for at in starts if beats[at : at + len(word)] == word), None)
+
+
+def opening_topic(topics: Sequence[Sequence[Beat]], first_line: Sequence[Beat]) -> Sequence[Beat]:
+    """What WPM writes `first_line` from: the best of a stanza's topics that stands in it, or else the best."""
+    return next((topic for topic in topics if find(topic, first_line) is not None), topics[0] if topics else ())
+
+
 def line_source(metre: int, context: Iterable[Ids]) -> list[int]:
     """What WPM, SPM and CPM read: the metre, then a topic, one line or two."""
     source = [metre + METRE_OFFSET]
-    for part in context:
+    for part in filter(None, context):
         source += (*part, LINE_BREAK_ID)
     return source
 

@@ -4,6 +4,7 @@ import random
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
+from ..errors import InputError
 from .stanza import Stanza
 
 _MOST_HELD_OUT = 2000
@@ -48,3 +49,10 @@ def without_lines_of(stanzas: Iterable[Stanza], others: Iterable[Stanza]) -> lis
         if kept_previous := taken.isdisjoint(stanza.lines):
             kept.append(stanza)
     return kept
+
+
+def random_test_rows(stanzas: int, count: int) -> list[int]:
+    """The looser way to split, for comparison: rows from anywhere, whose works and lines stay in training."""
+    if not 0 <= count < stanzas:
+        raise InputError(f"cannot withhold {count} of {stanzas} training stanzas")
+    return sorted(random.Random(0).sample(range(stanzas), count))

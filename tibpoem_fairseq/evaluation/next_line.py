@@ -2,7 +2,8 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 import numpy as np
 import torch
@@ -22,7 +23,9 @@ from ..script.lines import Line
 BEAM = 5
 
 
-def write_line(poet: Poet, stanzas: Sequence[Stanza], line: int, topics: Sequence[Line] | None = None) -> list[Line]:
+def write_line(
+    poet: Poet, stanzas: Sequence[Stanza], line: int, topics: Sequence[Line] | None = None, beam: int = BEAM
+) -> list[Line]:
     """Line `line`, from 0, of each stanza, by beam search. Only a chain's first line uses `topics`."""
     model, vocabulary = poet.model, poet.model.vocabulary
 
@@ -35,17 +38,24 @@ def write_line(poet: Poet, stanzas: Sequence[Stanza], line: int, topics: Sequenc
         if model.is_chain:
             decoder = ChainDecoder(model, metre, [vocabulary.encode(topics[at] if topics else ()) for at in numbers])
         else:
-            sources = torch.tensor([stanza_source(metre, ANY_STYLE_ID, [])] * len(numbers))
+            sources = np.array([stanza_source(metre, ANY_STYLE_ID, [])] * len(numbers))
             decoder = NetworkDecoder(model.networks["stanza"], sources)
         rules = [SoundSyllables(poet.syllabary)]
-        draft = search(decoder, Draft.of(metre, beats, line * metre), rules, Beam(len(numbers), BEAM))
-        return [tuple(vocabulary.decode(best)) for best in draft.beats[::BEAM, -metre:]]
+        draft = search(decoder, Draft.of(metre, beats, line * metre), rules, Beam(len(numbers), beam))
+        return [tuple(vocabulary.decode(best)) for best in draft.beats[::beam, -metre:]]
 
-    return in_batches(write, [stanza.metre for stanza in stanzas], poet.device, lambda _: BEAM)
+    return in_batches(write, [stanza.metre for stanza in stanzas], poet.device, lambda _: beam)
 
 
 def repeat_previous(stanzas: Sequence[Stanza]) -> list[Sequence[Line]]:
     return [stanza.lines[:-1] for stanza in stanzas]
+
+
+def look_up(stanzas: Sequence[Stanza], training: Iterable[Stanza]) -> list[Sequence[Line]]:
+    """What follows each line in `training`; or, where it is not there, the line again."""
+    wanted = {line for stanza in stanzas for line in stanza.lines}
+    after = {line: following for stanza in training for line, following in pairwise(stanza.lines) if line in wanted}
+    return [[after.get(line, line) for line in lines] for lines in repeat_previous(stanzas)]
 
 
 def random_lines(stanzas: Sequence[Stanza]) -> list[Sequence[Line]]:

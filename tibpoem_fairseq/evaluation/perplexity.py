@@ -9,18 +9,26 @@ from ..composing.model import Model
 from ..composing.scoring import LineScores, score_stanzas
 from ..corpus.stanza import Stanza
 from ..errors import InputError
-from .bootstrap import Estimate, estimate
+from .bootstrap import Estimate, Totals, estimate
 
 PROTOCOL = (
     "per syllable, over lines 2-4, given the metre and the true text before; no topic or style; line ends not scored"
 )
 
 
-def perplexity(scores: Sequence[Sequence[LineScores]], lines: slice = slice(1, 4)) -> Estimate | None:
-    """Of the lines that were scored; None where none was."""
-    by_stanza = ([value for line in stanza[lines] for value in line or ()] for stanza in scores)
-    statistics = np.array([(sum(values), len(values)) for values in by_stanza if values])
-    return estimate(statistics, lambda total: math.exp(-total[0] / total[1])) if len(statistics) else None
+def statistics(lines: Sequence[LineScores]) -> Totals:
+    """A row for each line: its log probability, and the syllables scored."""
+    return np.array([(sum(line or ()), len(line or ())) for line in lines], float).reshape(-1, 2)
+
+
+def measure(total: Totals) -> float:
+    return math.exp(-total[0] / total[1]) if total[1] else math.nan
+
+
+def perplexity(scores: Sequence[Sequence[LineScores]]) -> Estimate | None:
+    """Of those of lines 2 to 4 that were scored; None where none was."""
+    totals = statistics([[value for line in stanza[1:4] for value in line or ()] for stanza in scores])
+    return estimate(totals[totals[:, 1] > 0], measure) if totals[:, 1].any() else None
 
 
 def paired_perplexities(models: Sequence[Model], stanzas: Sequence[Stanza]) -> list[float]:

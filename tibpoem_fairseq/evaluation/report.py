@@ -3,7 +3,7 @@
 import random
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from ..composing.poet import Poet
@@ -13,24 +13,16 @@ from ..corpus.stanza import Stanza, read_stanzas
 from ..resources import DATA
 from ..script.lines import Line, syllables, write_word
 from . import next_line, overlap, perplexity
-from .bootstrap import Estimate
 from .craft import craft, holds, near_copies, percent
 from .judges import JUDGES_FILE, Judges
+from .tables import Cell, Table
 
-Cell = Estimate | float | None
 TOPICS = [
     syllables(word)
     for word in "ཟླ་བ ཉི་མ མེ་ཏོག རྒྱ་མཚོ ནམ་མཁའ རི ཆུ མེ རླུང ཤིང ཕ་མ གྲོགས རྒྱལ་པོ བླ་མ སྙིང་རྗེ ཤེས་རབ སྡུག་བསྔལ འཆི་བ ནོར སྨན".split()
 ]
 _REAL_PER_TOPIC = 50
 _POEMS_PER_STYLE = 40
-
-
-@dataclass
-class Table:
-    name: str
-    protocol: str
-    rows: dict[str, dict[str, Cell]]
 
 
 def perplexity_table(poet: Poet, stanzas: Sequence[Stanza]) -> Table:

@@ -19,6 +19,12 @@ def select_rows(state: State, rows: Tensor) -> State:
     return {name: tensor.index_select(0, rows) for name, tensor in state.items()}
 
 
+class Dropout(nn.Dropout):
+    def __call__(self, x: Tensor) -> Tensor:
+        """When decoding one input, the call that does nothing would cost as much as one that does something."""
+        return super().__call__(x) if self.training and self.p else x
+
+
 class Network(nn.Module, ABC):
     """Reads a source from `corpus.rows`, and predicts beats one after another.
 
@@ -37,6 +43,10 @@ class Network(nn.Module, ABC):
     @abstractmethod
     def advance(self, state: State, previous: Tensor, done: int) -> tuple[Tensor, State]:
         """Hidden vectors (B, T - done, D) and the new state, given a state that has read `done` of `previous`."""
+
+    @abstractmethod
+    def attention_weights(self, source: Tensor, previous: Tensor) -> Tensor:
+        """(B, T, S) over the source or, where the network attends to itself, (B, T, T)."""
 
     def forward(self, source: Tensor, previous: Tensor, ahead: Tensor | None = None) -> Tensor:
         return self.advance(self.start(source, ahead), previous, 0)[0]

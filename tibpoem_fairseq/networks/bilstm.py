@@ -10,7 +10,7 @@ from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 from ..corpus.vocabulary import METRES, PAD_ID
 from ..errors import InputError
 from .attention import LuongAttention
-from .base import Network, State, metres_of, new_embedding
+from .base import Dropout, Network, State, metres_of, new_embedding
 from .options import option
 from .output import SyllableOutput
 
@@ -72,7 +72,7 @@ class BiLSTMLuong(Network):
         self.feeds_input = attends and config.input_feeding == "on"
 
         self.embedding = new_embedding(vocabulary_size, width)
-        self.dropout = nn.Dropout(config.dropout)
+        self.dropout = Dropout(config.dropout)
         self.countdown = nn.Embedding(METRES[-1] + 1, width) if config.countdown == "on" else None
         self.encoder = self._cell(width, config.encoder_hidden, config.encoder_layers, config.encoder_directions == 2)
         self.decoder = self._cell(width + output_width * self.feeds_input, hidden, config.decoder_layers, False)
@@ -157,3 +157,8 @@ class BiLSTMLuong(Network):
             outputs.append(hidden)
             weights.append(state["weights"])
         return torch.cat(outputs, 1), state | {"weights": torch.cat(weights, 1)}
+
+    def attention_weights(self, source: Tensor, previous: Tensor) -> Tensor:
+        if self.attention is None:
+            raise InputError("this model has no attention")
+        return self.advance(self.start(source), previous, 0)[1]["weights"]

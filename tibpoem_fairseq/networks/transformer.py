@@ -5,6 +5,7 @@ before the stanza as tokens, so they cost no positions and cannot fade by line 2
 """
 
 from dataclasses import dataclass
+from typing import cast
 
 import torch
 from torch import Tensor, nn
@@ -13,7 +14,7 @@ from torch.nn import functional as F
 from ..corpus.vocabulary import EOS_ID, METRES, PAD_ID, TOPIC_END_ID
 from ..errors import InputError
 from ..prosody.metre import LINES_IN_STANZA
-from .base import Network, State, metres_of, new_embedding
+from .base import Dropout, Network, State, metres_of, new_embedding
 from .options import option
 from .output import SyllableOutput
 
@@ -36,7 +37,8 @@ class StanzaConfig:
 
 
 def _norm(x: Tensor) -> Tensor:
-    return F.rms_norm(x, x.shape[-1:], eps=1e-6)
+    """`F.rms_norm`, which on a CPU takes twice as long."""
+    return (x / torch.linalg.vector_norm(x, dim=-1, keepdim=True)).mul_(x.shape[-1] ** 0.5)
 
 
 def _zeroed(layer: nn.Linear) -> nn.Linear:
@@ -63,13 +65,21 @@ class Block(nn.Module):
         self.up = nn.Linear(width, config.ffn_dim, bias=False)
         self.down = _zeroed(nn.Linear(config.ffn_dim, width, bias=False))
         self.input_share = nn.Parameter(torch.zeros(width))
-        self.dropout = nn.Dropout(config.dropout)
+        self.dropout = Dropout(config.dropout)
+
+    def _project(self, x: Tensor) -> Tensor:
+        """Queries, keys and values (B, heads, T, 3, D / heads)."""
+        return self.query_key_value(_norm(x)).unflatten(-1, (3, self.heads, -1)).permute(0, 3, 1, 2, 4)
+
+    def attention_weights(self, x: Tensor, inputs: Tensor, bias: Tensor) -> Tensor:
+        query, keys, _ = self._project(torch.addcmul(x, inputs, self.input_share)).unbind(3)
+        return (query @ keys.mT * query.shape[-1] ** -0.5 + bias).softmax(-1)  # (B, heads, T, T)
 
     def forward(self, x: Tensor, inputs: Tensor, bias: Tensor, cache: Tensor | None) -> tuple[Tensor, Tensor]:
-        """`cache` (B, heads, places, 2 D / heads) holds earlier keys and values, and is returned with the new ones."""
+        """`cache` (B, heads, places, 2, D / heads) holds earlier keys and values, and is returned with the new ones."""
         x = torch.addcmul(x, inputs, self.input_share)
-        projected = self.query_key_value(_norm(x)).unflatten(-1, (3, self.heads, -1)).permute(0, 3, 1, 2, 4)
-        query, keys_values = projected[:, :, :, 0], projected[:, :, :, 1:]  # (B, heads, T, 2, D / heads)
+        projected = self._project(x)
+        query, keys_values = projected[:, :, :, 0], projected[:, :, :, 1:]
         seen = bias.shape[2]
         cache = keys_values if cache is None else _extended(cache, keys_values, seen)
         keys, values = cache[:, :, :seen].unbind(3)
@@ -146,14 +156,25 @@ class StanzaTransformer(Network):
         x = x + 0.3 * (position + state["setting"][:, None])
         return _norm(x + state["ahead"][:, places] if "ahead" in state else x)
 
-    def advance(self, state: State, previous: Tensor, done: int) -> tuple[Tensor, State]:
-        every_place = torch.arange(previous.shape[1], device=previous.device)
-        x = inputs = self._inputs(state, previous, every_place[done:])  # (B, T, D)
-        distance = every_place[done:, None] - every_place
+    def _biases(self, places: Tensor, done: int) -> tuple[Tensor, ...]:
+        """For each block, what its heads (heads, T - done, T) add to their scores: recency, and no later place."""
+        distance = places[done:, None] - places
         bias = self.recency(distance.clamp(0, MOST_BEATS - 1)).masked_fill(distance[..., None] < 0, -torch.inf)
+        return bias.permute(2, 0, 1).chunk(len(self.blocks))
+
+    def advance(self, state: State, previous: Tensor, done: int) -> tuple[Tensor, State]:
+        places = torch.arange(previous.shape[1], device=previous.device)
+        x = inputs = self._inputs(state, previous, places[done:])  # (B, T, D)
         state = dict(state)
-        for number, (block, block_bias) in enumerate(
-            zip(self.blocks, bias.permute(2, 0, 1).chunk(len(self.blocks)), strict=True)
-        ):
-            x, state[f"past{number}"] = block(x, inputs, block_bias, state.get(f"past{number}"))
+        for number, (block, bias) in enumerate(zip(self.blocks, self._biases(places, done), strict=True)):
+            x, state[f"cache{number}"] = block(x, inputs, bias, state.get(f"cache{number}"))
         return _norm(x) * self.gain, state
+
+    def attention_weights(self, source: Tensor, previous: Tensor) -> Tensor:
+        places = torch.arange(previous.shape[1], device=previous.device)
+        x = inputs = self._inputs(self.start(source), previous, places)
+        weights = []
+        for block, bias in zip(self.blocks, self._biases(places, 0), strict=True):
+            weights.append(cast(Block, block).attention_weights(x, inputs, bias))
+            x = block(x, inputs, bias, None)[0]
+        return torch.cat(weights, 1).mean(1)

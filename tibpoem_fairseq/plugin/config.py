@@ -21,6 +21,7 @@ class TibetanPoemConfig(FairseqDataclass):
     late_style_weights: str = option("", "the weights from --late-epoch on")
     late_epoch: int = option(0, "the first epoch with the late weights; 0 for never")
     epoch_share: float = option(1.0, "the part of a pass over the data that counts as an epoch")
+    random_test: int = option(0, "how many training stanzas, drawn at random, to leave out")
     style_share: float = option(0.6, "share of training stanzas given their style")
     topic_share: float = option(0.4, "share of training stanzas given topics")
     template_share: float = option(0.1, "share of training stanzas with syllables fixed ahead")

@@ -16,7 +16,7 @@ from ..composing.poet import Poem, Poet
 from ..composing.request import ANY_STYLE, Request
 from ..composing.rules import SoundSyllables
 from ..composing.scoring import score_beats
-from ..composing.search import Draft, Scores, search
+from ..composing.search import Draft, Rule, Scores, search
 from ..composing.syllabary import Syllabary
 from ..composing.threads import in_batches
 from ..corpus.rows import split_topics
@@ -60,7 +60,7 @@ class OwnSearch(Generator):
 
     def __init__(self, network: Network, syllabary: Syllabary, lines: int, cfg: Any, seed: int) -> None:
         self.network, self.lines, self.cfg, self.seed = network, lines, cfg, seed
-        self.rules = [SoundSyllables(syllabary)]
+        self.rules: list[Rule] = [SoundSyllables(syllabary)]
         self.times_seen: Counter[int] = Counter()
 
     def _seed(self, source: Ids) -> tuple[int, ...]:
@@ -75,9 +75,7 @@ class OwnSearch(Generator):
         return Sampling(seeds, cfg.beam, cfg.temperature, top_k, cfg.sampling_topp if cfg.sampling_topp > 0 else 1.0)
 
     @torch.inference_mode()
-    def _search(self, source: Tensor, prefix: Tensor | None, seeds: list[tuple[int, ...]]) -> Hypotheses:
-        """For inputs of one metre."""
-        metre = int(_metres(source)[0])
+    def _search(self, metre: int, source: Ids, prefix: Tensor | None, seeds: list[tuple[int, ...]]) -> Hypotheses:
         beats = np.full((len(source), self.lines * metre), PAD_ID)
         if prefix is not None:
             beats[:, : prefix.shape[1]] = prefix[:, : beats.shape[1]].cpu().numpy()
@@ -97,13 +95,14 @@ class OwnSearch(Generator):
         self, models: Any, sample: dict[str, Any], prefix_tokens: Tensor | None = None, **unused: Any
     ) -> Hypotheses:
         source = sample["net_input"]["src_tokens"]
-        seeds = list(map(self._seed, source.cpu().numpy())) if self.cfg.sampling else []
+        ids, metres = source.cpu().numpy(), _metres(source).tolist()
+        seeds = list(map(self._seed, ids)) if self.cfg.sampling else []
 
         def answer(rows: list[int]) -> Hypotheses:
             prefix = None if prefix_tokens is None else prefix_tokens[rows]
-            return self._search(source[rows], prefix, seeds and [seeds[row] for row in rows])
+            return self._search(metres[rows[0]], ids[rows], prefix, seeds and [seeds[row] for row in rows])
 
-        return in_batches(answer, _metres(source).tolist(), source.device, lambda _: self.cfg.beam)
+        return in_batches(answer, metres, source.device, lambda _: self.cfg.beam)
 
 
 class FairseqSearch(Generator):

@@ -21,6 +21,7 @@ from ..bleu import bleu2
 from ..composing.model import Model
 from ..composing.poet import Poet
 from ..composing.syllabary import Syllabary
+from ..corpus.split import random_test_rows
 from ..corpus.vocabulary import DICTIONARY_FILE, METRES, Vocabulary
 from ..errors import InputError
 from ..prosody.metre import LINES_IN_STANZA
@@ -130,6 +131,7 @@ class TibetanPoemTask(TranslationTask):
             early = parse_weights(cfg.style_weights, self.vocabulary)
             late = parse_weights(cfg.late_style_weights, self.vocabulary) if cfg.late_epoch else early
             rows = Mix(early, late, cfg.late_epoch or 1, cfg.epoch_share).draw(store, epoch or 1, cfg.seed)
+            rows = rows[np.isin(rows, random_test_rows(len(store), cfg.random_test), invert=True)]
             hints = Hints(cfg.style_share, cfg.topic_share, cfg.template_share, cfg.previous_share)
         else:
             # Only fairseq-generate names no epoch. It writes from a topic and style; validation is told neither.

@@ -1,7 +1,6 @@
 """WPM, SPM, CPM and whole stanzas, as views of one `StanzaStore`."""
 
 import random
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,7 +9,7 @@ import torch
 from fairseq.data import FairseqDataset
 from torch import Tensor
 
-from ..corpus.rows import CONTEXT_LINES, MOST_TOPICS, line_source, stanza_source
+from ..corpus.rows import CONTEXT_LINES, MOST_TOPICS, find, line_source, opening_topic, stanza_source
 from ..corpus.vocabulary import ANY_STYLE_ID, EOS_ID, PAD_ID
 from ..networks.batch import padded
 from ..prosody.metre import LINES_IN_STANZA
@@ -23,10 +22,6 @@ class Example:
     source: list[int]
     target: list[int] | None = None
     ahead: list[int] | None = None
-
-
-def find(word: Sequence[int], beats: list[int]) -> int | None:
-    return next((at for at, beat in enumerate(beats) if beat == word[0] and beats[at : at + len(word)] == word), None)
 
 
 class View(FairseqDataset):
@@ -85,10 +80,8 @@ class LineView(View):
         row, first = self.rows[index // self.pairs], index % self.pairs
         beats, metre = self.store.beats(row), int(self.store.metres[row])
         *context, target = (beats[line * metre : (line + 1) * metre] for line in range(first, first + self.context + 1))
-        if not context:
-            topics = self.store.topics(row)
-            context = [topic for topic in topics if find(topic, target) is not None][:1] or topics[:1]
-        return Example(int(index), line_source(metre, context), [*target, EOS_ID])
+        source = line_source(metre, context or [opening_topic(self.store.topics(row), target)])
+        return Example(int(index), source, [*target, EOS_ID])
 
 
 @dataclass
