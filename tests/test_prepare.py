@@ -14,7 +14,7 @@ from tibpoem_fairseq.corpus.associations import Associations
 from tibpoem_fairseq.corpus.duplicates import distinct
 from tibpoem_fairseq.corpus.fingerprint import Fingerprint, hash_lines
 from tibpoem_fairseq.corpus.lexicon import Lexicon
-from tibpoem_fairseq.corpus.prepare import make_splits
+from tibpoem_fairseq.corpus.split import make_splits
 from tibpoem_fairseq.corpus.stanza import Stanza, read_stanzas
 from tibpoem_fairseq.corpus.styles import assign_styles, read_style_rules
 from tibpoem_fairseq.errors import InputError
@@ -28,7 +28,7 @@ def stanza(lines, **fields):
 def test_copies_and_near_copies_go():
     variant = [MOON[0].replace("ཤར", "འཆར"), MOON[1].replace("ཕོག", "འཕྲོ"), *MOON[2:]]
     kept = distinct(stanza(lines, follows=True) for lines in (MOON, MOON, variant, [*MOON[1:], SPRING[0]], SPRING))
-    assert list(kept) == [stanza(MOON, follows=True), stanza(SPRING)]
+    assert list(kept) == [stanza(MOON), stanza(SPRING)]
 
 
 def test_splits_share_no_work_and_no_line():

@@ -2,5 +2,6 @@
 
 from pathlib import Path
 
-DATA = Path(__file__).parent / "data"
-TIBETAN_FONT = DATA.parent / "web" / "static" / "NotoSerifTibetan.ttf"  # not WOFF, which matplotlib cannot read
+PACKAGE = Path(__file__).parent
+DATA = PACKAGE / "data"
+TIBETAN_FONT = PACKAGE / "web" / "static" / "NotoSerifTibetan.ttf"  # not WOFF, which matplotlib cannot read

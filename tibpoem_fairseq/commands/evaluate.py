@@ -22,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     from ..composing.poet import Poet
-    from ..corpus.prepare import load_regular
+    from ..corpus.regular import load_regular
     from ..evaluation.report import tables
 
     if args.poems < 0:

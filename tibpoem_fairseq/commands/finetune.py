@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..errors import InputError
-from .common import add_json_option, add_model_option, binarise, print_json, run_fairseq
+from .common import add_json_option, add_model_option, print_json
 from .extract import extract
+from .fairseq_calls import binarise, run_fairseq
 
 if TYPE_CHECKING:
     from ..composing.model import Model
@@ -54,7 +55,9 @@ def run(args: Namespace) -> int:
     from ..atomic import new_folder
     from ..composing.model import Model, model_folder
     from ..corpus.fingerprint import Fingerprint, hash_lines
-    from ..corpus.prepare import Options, load_regular, make_splits, write_text_files
+    from ..corpus.prepare import Options, write_text_files
+    from ..corpus.regular import load_regular
+    from ..corpus.split import make_splits
     from ..corpus.stanza import read_stanzas
     from ..evaluation.perplexity import paired_perplexities
 

@@ -1,6 +1,8 @@
 """The entry point: dispatch, and the exit status."""
 
 import argparse
+import atexit
+import gc
 import io
 import logging
 import os
@@ -59,6 +61,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    # Importing torch makes a great many objects and no garbage. Rescanning them, then and at exit, slows a cold start.
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
     parser, commands = _parser()
     # Intermixed, so that topics and paths may stand on both sides of an option.
     args = (

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ..errors import InputError
-from .common import binarise
+from .fairseq_calls import binarise
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -23,7 +23,9 @@ def run(args: Namespace) -> None:
 
     from ..atomic import new_folder
     from ..corpus.harvest import usable_cores
-    from ..corpus.prepare import Options, load_regular, make_splits, write_text_files
+    from ..corpus.prepare import Options, write_text_files
+    from ..corpus.regular import load_regular
+    from ..corpus.split import make_splits
     from ..corpus.styles import read_style_rules
 
     if args.syllables < 1 or args.seed < 0:

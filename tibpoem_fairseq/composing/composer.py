@@ -26,6 +26,7 @@ from .search import Draft, Mask, Rule, Scores, search
 from .syllabary import Syllabary
 
 _TEMPLATE_FACTOR = 3
+_TURNS = 3  # at a stanza; so few samples may all meet a dead end by chance, which must not cost the whole poem
 
 
 @dataclass(frozen=True)
@@ -131,14 +132,14 @@ class Composer:
             scores[rows] = score_beats(self.model, self.metre, draft.beats[rows]).sum(1) + merits[rows]
         return scores
 
-    def _write_stanza(self, jobs: Sequence[Job], stanza: int) -> None:
+    def _write_stanza(self, jobs: Sequence[Job], stanza: int, turn: int) -> None:
         first = self.size if stanza else 0  # the stanza before comes along as context
         offset = stanza * self.size - first
         slots = (job.layout.slots[offset : offset + first + self.size] for job in jobs)
         beats = np.array([[PAD_ID if slot == OPEN else self.syllabary.ids[slot] for slot in row] for row in slots])
         ranking = Ranking(self.syllabary, self._affinity(jobs))
         width = self.settings.candidates
-        seeds = [(job.seed, job.attempt, stanza) for job in jobs]
+        seeds = [(job.seed, job.attempt, stanza, turn) for job in jobs]
         sampling = (seeds, width, self.settings.temperature, self.settings.top_k)
         chooser = RankedSampling(*sampling, ranking) if self.settings.rules else Sampling(*sampling)
         draft = search(
@@ -153,6 +154,7 @@ class Composer:
             if np.isinf(scores[rows].max()):
                 job.blocked_by = draft.blocked_by.get(number, {"the rules"})
                 continue
+            job.blocked_by = set()
             best = draft.beats[rows[scores[rows].argmax()]]
             job.layout.slots[offset : offset + len(best)] = [self.syllabary.symbols[beat] for beat in best]
 
@@ -160,6 +162,9 @@ class Composer:
     def write(self, jobs: Sequence[Job]) -> Sequence[Job]:
         """Fill each job's layout, or set its `blocked_by`."""
         for stanza in range(max(job.brief.stanzas for job in jobs)):
-            if active := [job for job in jobs if stanza < job.brief.stanzas and not job.blocked_by]:
-                self._write_stanza(active, stanza)
+            pending = [job for job in jobs if stanza < job.brief.stanzas and not job.blocked_by]
+            for turn in range(_TURNS):
+                if pending:
+                    self._write_stanza(pending, stanza, turn)
+                pending = [job for job in pending if job.blocked_by]
         return jobs

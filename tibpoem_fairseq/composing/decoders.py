@@ -8,7 +8,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from ..corpus.rows import CONTEXT_LINES, line_source
+from ..corpus.rows import module_source
 from ..corpus.vocabulary import EOS_ID, UNK_ID
 from ..networks.base import Network, select_rows
 from ..networks.batch import padded_ids
@@ -74,13 +74,9 @@ class ChainDecoder:
     def _start_line(self, line: int, beats: Ids) -> None:
         module = self.model.module_for(line)
         assert module is not None
-        if context := CONTEXT_LINES[module]:
-            rows: Sequence[Sequence[Sequence[int]]] = (
-                beats[:, (line - context) * self.metre : line * self.metre].reshape(len(beats), context, -1).tolist()
-            )
-        else:
-            rows = [[topic] for topic in self.topics]
-        source = padded_ids([line_source(self.metre, row) for row in rows])
+        rows = beats[:, : line * self.metre].reshape(len(beats), line, self.metre).tolist()
+        topics = [()] * len(rows) if line else self.topics
+        source = padded_ids([module_source(module, self.metre, *pair) for pair in zip(rows, topics, strict=True)])
         self.line, self.decoder = line, NetworkDecoder(self.model.networks[module], source)
 
     def odds(self, beats: Ids) -> Odds:

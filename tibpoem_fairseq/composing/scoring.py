@@ -7,11 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
-from ..corpus.rows import CONTEXT_LINES, line_source, stanza_source
+from ..corpus.rows import line_source, module_source, stanza_source
 from ..corpus.stanza import Stanza
 from ..corpus.vocabulary import ANY_STYLE_ID, BEAT_ID, METRES, UNK_ID, is_syllable
 from ..networks.base import Network
 from ..networks.batch import padded_ids
+from ..networks.output import Odds
 from ..prosody.metre import LINES_IN_STANZA, to_beats
 from ..script.lines import Line
 from .decoders import Ids, after_start, for_network
@@ -34,10 +35,11 @@ def _score_rows(model: Model, network: Network, sources: list[list[int]], beats:
     for start in range(0, len(beats), step):
         source, rows = padded_ids(sources[start : start + step]), beats[start : start + step]
         hidden = network(for_network(network, source), for_network(network, after_start(rows[:, :-1])))
-        log_probs = network.output.log_probs(hidden)
-        own = log_probs.gather(2, for_network(network, rows)[..., None])[..., 0]
-        scores.append((own - torch.log1p(-log_probs[..., others].exp().sum(2).clamp(max=1 - 1e-6))).cpu().numpy())
-    return np.concatenate(scores)
+        odds, every_row = Odds(network.output, hidden.flatten(0, 1)), np.arange(rows.size)
+        own = odds.of(every_row, rows.ravel())
+        not_beats = (odds.common if others[-1] < odds.common.shape[1] else odds.whole(every_row))[:, others]
+        scores.append((own - torch.log1p(-not_beats.exp().sum(1).clamp(max=1 - 1e-6))).cpu().numpy())
+    return np.concatenate(scores).reshape(beats.shape)
 
 
 def score_beats(model: Model, metre: int, beats: Ids) -> Scores:
@@ -50,7 +52,7 @@ def score_beats(model: Model, metre: int, beats: Ids) -> Scores:
     scores = np.full(lines.shape, np.nan, np.float32)
     for line in range(1, lines.shape[1]):  # WPM needs a topic, and none is given
         if module := model.module_for(line):
-            sources = [line_source(metre, row) for row in lines[:, line - CONTEXT_LINES[module] : line].tolist()]
+            sources = [module_source(module, metre, row) for row in lines[:, :line].tolist()]
             scores[:, line] = _score_rows(model, model.networks[module], sources, lines[:, line])
     return scores.reshape(beats.shape)
 

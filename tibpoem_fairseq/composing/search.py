@@ -9,7 +9,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from ..corpus.vocabulary import PAD_ID, UNK_ID
+from ..corpus.vocabulary import PAD_ID
 from ..networks.output import Odds
 from .decoders import Decoder, Ids
 
@@ -116,7 +116,7 @@ def _shortlist(odds: Odds, draft: Draft, rules: Sequence[Rule], chooser: Chooser
         candidates, scores = np.zeros((len(fixed), 1), np.int64), np.zeros((len(fixed), 1), np.float32)
     if len(given := np.flatnonzero(~is_open)):
         candidates[given], scores[given] = fixed[given, None], -np.inf
-        scores[given, 0] = odds.of(given, np.where(fixed[given] < odds.size, fixed[given], UNK_ID)).cpu().numpy()
+        scores[given, 0] = odds.of(given, fixed[given]).cpu().numpy()
     is_open &= np.isfinite(draft.totals)
     if odds.rare is not None:
         rows = np.flatnonzero(is_open & chooser.wants_rare(draft, scores, odds.rare.cpu().numpy()))

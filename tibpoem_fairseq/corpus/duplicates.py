@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from .stanza import Stanza
+from .stanza import Stanza, only
 
 _SHARED_LINES, _SHARED_HALVES = 3, 5
 
@@ -12,8 +12,8 @@ def distinct(stanzas: Iterable[Stanza]) -> Iterator[Stanza]:
     known_lines: set[int] = set()
     halves_of: list[tuple[int, ...]] = []
     latest_with: dict[int, int] = {}
-    kept_previous = True
-    for stanza in stanzas:
+
+    def is_new(stanza: Stanza) -> bool:
         lines = list(map(hash, stanza.lines))
         middle = stanza.metre // 2
         halves = {hash(half) for line in stanza.lines for half in (line[:middle], line[middle:])}
@@ -25,6 +25,6 @@ def distinct(stanzas: Iterable[Stanza]) -> Iterator[Stanza]:
             known_lines.update(lines)
             latest_with.update(dict.fromkeys(halves, len(halves_of)))
             halves_of.append(tuple(halves))
-            stanza.follows &= kept_previous
-            yield stanza
-        kept_previous = not is_copy
+        return not is_copy
+
+    return only(stanzas, is_new)

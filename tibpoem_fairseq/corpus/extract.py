@@ -6,8 +6,9 @@ from collections.abc import Iterator
 
 from ..prosody.metre import LINES_IN_STANZA
 from ..script.lines import split_blocks
+from .cutting import stanza_starts
 from .filters import fault
-from .runs import Run, find_runs, stanza_starts
+from .runs import Run, find_runs
 from .stanza import Stanza
 
 WORK_START = re.compile(r"\{(D\d+[a-z]?)\}")  # Derge catalogue numbers, in volumes of many works

@@ -13,8 +13,8 @@ from pathlib import Path
 from ..errors import InputError
 from ..script.wylie import to_unicode
 from .documents import document_text
+from .entries import Document, Entry, Failure, Skipped
 from .extract import WORK_START, find_stanzas
-from .library import Document, Entry, Failure, Skipped
 from .limits import MB
 
 _LARGE = 16 * MB  # bytes; a larger document is shared out in pieces

@@ -2,7 +2,6 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -10,22 +9,17 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
-from ..errors import InputError
-from ..prosody.metre import LINES_IN_STANZA, beat_range
 from .associations import Associations
-from .duplicates import distinct
 from .fingerprint import FINGERPRINT_FILE, Fingerprint, hash_lines
-from .lexicon import LEXICON_FILE, Lexicon, learn_words
+from .lexicon import LEXICON_FILE, Lexicon
 from .rows import to_row
-from .split import hold_out, without_lines_of
-from .stanza import Stanza, read_stanzas
-from .styles import STYLE_NAME, StyleRule, assign_styles
+from .split import Splits
+from .styles import StyleRule, assign_styles
 from .vectors import VECTORS_FILE, train_vectors
-from .vocabulary import DICTIONARY_FILE, METRES, Vocabulary
+from .vocabulary import DICTIONARY_FILE, Vocabulary
+from .words import learn_words
 
 logger = logging.getLogger(__name__)
-Splits = dict[str, list[Stanza]]
-_FEWEST_STANZAS = 3
 
 
 @dataclass
@@ -34,52 +28,6 @@ class Options:
     most_syllables: int = 6000
     vectors: bool = True
     seed: int = 1
-
-
-def _is_regular(stanza: Stanza) -> bool:
-    metre = stanza.metre
-    fits = all(len(line) == metre or metre in beat_range(line) for line in stanza.lines)
-    return fits and len(stanza.lines) == LINES_IN_STANZA and metre in METRES
-
-
-def regular_only(stanzas: Iterable[Stanza], origin: object) -> list[Stanza]:
-    kept = []
-    kept_previous = False
-    total = 0
-    for stanza in stanzas:
-        total += 1
-        stanza.follows &= kept_previous
-        if stanza.style and not STYLE_NAME.fullmatch(stanza.style):
-            raise InputError(f"{origin}: a style must be one word, not {stanza.style!r}")
-        if kept_previous := _is_regular(stanza):
-            kept.append(stanza)
-    logger.info("%s: %d stanzas, of which %d are not four lines in one metre", origin, total, total - len(kept))
-    if not kept:
-        raise InputError(f"{origin} holds no stanza of four lines in one metre of {METRES[0]} to {METRES[-1]}")
-    return kept
-
-
-def load_regular(path: Path) -> list[Stanza]:
-    return regular_only(tqdm(read_stanzas(path), path.name, unit=" stanzas", disable=None), path)
-
-
-def make_splits(
-    stanzas: list[Stanza], given: Splits, seed: int, held_out: tuple[str, ...] = ("valid", "test"), share: float = 0.05
-) -> Splits:
-    """Split what is not `given`. Given sets stay whole, and whatever shares a line with them goes."""
-    unique = list(distinct(tqdm(stanzas, "duplicates", unit=" stanzas", disable=None)))
-    logger.info("%d duplicates and near-duplicates removed", len(stanzas) - len(unique))
-    missing = [name for name in held_out if name not in given]
-    if missing and len(unique) < _FEWEST_STANZAS:
-        raise InputError(f"{len(unique)} distinct stanzas are too few to split; at least {_FEWEST_STANZAS} are needed")
-    rest, drawn = hold_out(unique, len(missing), seed, share)
-    splits = dict(given)
-    for name, members in [*zip(missing, drawn, strict=True), ("train", rest)]:
-        splits[name] = without_lines_of(members, (stanza for others in splits.values() for stanza in others))
-        if not splits[name]:
-            raise InputError(f"no stanza is left for '{name}' once those sharing a line with another split are removed")
-    logger.info(", ".join(f"{name}: {len(members)}" for name, members in splits.items()))
-    return splits
 
 
 def write_text_files(

@@ -59,6 +59,12 @@ def line_source(metre: int, context: Iterable[Ids]) -> list[int]:
     return source
 
 
+def module_source(module: str, metre: int, before: Sequence[Ids], topic: Ids = ()) -> list[int]:
+    """What `module` reads to write the line after `before`."""
+    context = CONTEXT_LINES[module]
+    return line_source(metre, before[-context:] if context else [topic])
+
+
 def stanza_source(metre: int, style_id: int, topics: Iterable[Ids]) -> list[int]:
     """What the whole-stanza model reads."""
     source = [metre + METRE_OFFSET, style_id]

@@ -1,11 +1,19 @@
 """Training, validation and test sets that share no line."""
 
+import logging
 import random
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
+from tqdm import tqdm
+
 from ..errors import InputError
-from .stanza import Stanza
+from .duplicates import distinct
+from .stanza import Stanza, only
+
+logger = logging.getLogger(__name__)
+Splits = dict[str, list[Stanza]]
+_FEWEST_STANZAS = 3
 
 _MOST_HELD_OUT = 2000
 _PASSAGE = 8  # stanzas
@@ -42,13 +50,7 @@ def hold_out(stanzas: Sequence[Stanza], sets: int, seed: int, share: float) -> t
 
 def without_lines_of(stanzas: Iterable[Stanza], others: Iterable[Stanza]) -> list[Stanza]:
     taken = {line for stanza in others for line in stanza.lines}
-    kept = []
-    kept_previous = False
-    for stanza in stanzas:
-        stanza.follows &= kept_previous
-        if kept_previous := taken.isdisjoint(stanza.lines):
-            kept.append(stanza)
-    return kept
+    return list(only(stanzas, lambda stanza: taken.isdisjoint(stanza.lines)))
 
 
 def random_test_rows(stanzas: int, count: int) -> list[int]:
@@ -56,3 +58,22 @@ def random_test_rows(stanzas: int, count: int) -> list[int]:
     if not 0 <= count < stanzas:
         raise InputError(f"cannot withhold {count} of {stanzas} training stanzas")
     return sorted(random.Random(0).sample(range(stanzas), count))
+
+
+def make_splits(
+    stanzas: list[Stanza], given: Splits, seed: int, held_out: tuple[str, ...] = ("valid", "test"), share: float = 0.05
+) -> Splits:
+    """Split what is not `given`. Given sets stay whole, and whatever shares a line with them goes."""
+    unique = list(distinct(tqdm(stanzas, "duplicates", unit=" stanzas", disable=None)))
+    logger.info("%d duplicates and near-duplicates removed", len(stanzas) - len(unique))
+    missing = [name for name in held_out if name not in given]
+    if missing and len(unique) < _FEWEST_STANZAS:
+        raise InputError(f"{len(unique)} distinct stanzas are too few to split; at least {_FEWEST_STANZAS} are needed")
+    rest, drawn = hold_out(unique, len(missing), seed, share)
+    splits = dict(given)
+    for name, members in [*zip(missing, drawn, strict=True), ("train", rest)]:
+        splits[name] = without_lines_of(members, (stanza for others in splits.values() for stanza in others))
+        if not splits[name]:
+            raise InputError(f"no stanza is left for '{name}' once those sharing a line with another split are removed")
+    logger.info(", ".join(f"{name}: {len(members)}" for name, members in splits.items()))
+    return splits

@@ -1,7 +1,7 @@
 """A stanza, and the JSON Lines file that holds many."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -35,6 +35,15 @@ class Stanza:
             if value := getattr(self, name):
                 row[name] = value
         return orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE)
+
+
+def only(stanzas: Iterable[Stanza], is_kept: Callable[[Stanza], bool]) -> Iterator[Stanza]:
+    """Like `filter`; a stanza no longer follows the one before it if that is dropped."""
+    kept_previous = False
+    for stanza in stanzas:
+        stanza.follows &= kept_previous
+        if kept_previous := is_kept(stanza):
+            yield stanza
 
 
 def _from_row(row: Any) -> Stanza:

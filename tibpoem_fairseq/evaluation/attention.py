@@ -11,7 +11,7 @@ from matplotlib.font_manager import FontProperties, fontManager
 from ..composing.decoders import after_start, for_network
 from ..composing.poet import Poem, Poet
 from ..composing.search import Scores
-from ..corpus.rows import CONTEXT_LINES, line_source, stanza_source
+from ..corpus.rows import module_source, stanza_source
 from ..corpus.vocabulary import BEAT_ID, EOS_ID, LINE_BREAK_ID, style_symbol
 from ..networks.base import Network
 from ..prosody.metre import LINES_IN_STANZA, to_beats
@@ -56,7 +56,7 @@ def attention_panels(poet: Poet, poem: Poem) -> list[Panel]:
     panels = []
     for number, line in enumerate(lines):
         module = model.module_for(number) or "wpm"
-        source = line_source(poem.metre, lines[number - CONTEXT_LINES[module] : number] or topics[:1])
+        source = module_source(module, poem.metre, lines[:number], *topics[:1])
         weights = _weights(model.networks[module], source, line)
         panels.append(Panel(f"Line {number + 1}: {module.upper()}", weights, labels(line), labels(source)))
     return panels

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 
 from ..corpus.fingerprint import Fingerprint, hash_lines
+from ..corpus.rows import find
 from ..corpus.stanza import Stanza
 from ..prosody.edges import may_close_sentence
 from ..prosody.feet import PARTICLES, foot_starts
@@ -28,7 +29,7 @@ def has_loop(stanza: Stanza) -> bool:
 
 
 def holds(stanza: Stanza, word: Line) -> bool:
-    return any(line[at : at + len(word)] == word for line in stanza.lines for at in range(len(line)))
+    return any(find(word, line) is not None for line in stanza.lines)
 
 
 def craft(stanzas: Sequence[Stanza], fingerprints: Sequence[Fingerprint]) -> dict[str, float | None]:

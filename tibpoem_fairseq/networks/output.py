@@ -6,6 +6,8 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from ..corpus.vocabulary import UNK_ID
+
 
 class SyllableOutput(nn.Module):
     """A softmax in two levels: the `common` first ids and "another", then the rest.
@@ -61,7 +63,8 @@ class Odds:
         return self._output.log_probs(self._hidden[rows], self._first[rows])  # (N, V)
 
     def of(self, rows: NDArray[np.int64], ids: NDArray[np.int64]) -> Tensor:
-        """Of one syllable in each of `rows`."""
+        """Of one syllable in each of `rows`; one past the vocabulary counts as unknown."""
+        ids = np.where(ids < self.size, ids, UNK_ID)
         log_probs = self._first[rows, np.minimum(ids, self._output.common)]
         if len(rare := np.flatnonzero(ids >= self._output.common)):
             log_probs[rare] = self.whole(rows[rare])[np.arange(len(rare)), ids[rare]]

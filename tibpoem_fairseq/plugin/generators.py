@@ -74,14 +74,14 @@ class OwnSearch(Generator):
         top_k = cfg.sampling_topk if cfg.sampling_topk > 0 else self.network.embedding.num_embeddings
         return Sampling(seeds, cfg.beam, cfg.temperature, top_k, cfg.sampling_topp if cfg.sampling_topp > 0 else 1.0)
 
-    @torch.inference_mode()
     def _search(self, metre: int, source: Ids, prefix: Tensor | None, seeds: list[tuple[int, ...]]) -> Hypotheses:
         beats = np.full((len(source), self.lines * metre), PAD_ID)
         if prefix is not None:
             beats[:, : prefix.shape[1]] = prefix[:, : beats.shape[1]].cpu().numpy()
-        decoder = NetworkDecoder(self.network, source[:, : (source != PAD_ID).sum(1).max()])
         chooser = self._sampling(seeds) if seeds else Beam(len(source), self.cfg.beam)
-        draft = search(decoder, Draft.of(metre, beats), self.rules, chooser)
+        with torch.inference_mode():  # not the hypotheses, which fairseq changes in place
+            decoder = NetworkDecoder(self.network, source[:, : (source != PAD_ID).sum(1).max()])
+            draft = search(decoder, Draft.of(metre, beats), self.rules, chooser)
         rows = chooser.rows if isinstance(chooser, Sampling) else np.arange(len(draft.jobs))
         rows = rows[np.isfinite(draft.totals[rows])]
         draft = draft.select(rows[np.argsort(-draft.totals[rows], kind="stable")])

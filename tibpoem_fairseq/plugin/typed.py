@@ -3,6 +3,7 @@
 import logging
 from dataclasses import dataclass
 
+from ..composing.request import USUAL_METRE
 from ..corpus.rows import CONTEXT_LINES, line_source, stanza_source
 from ..corpus.vocabulary import EOS_ID, METRES, style_symbol
 from ..errors import InputError
@@ -34,8 +35,8 @@ class TypedText:
             return line_source(metre, (self.dictionary.ids_of(to_beats(line, metre)) for line in lines))
         topics = [self.dictionary.ids_of(topic) for topic in (read_topics(text) if text else ())]
         if self.module == "wpm":
-            return line_source(self.metre or 7, topics[:1])
-        return stanza_source(self.metre or 7, self.dictionary.index(style_symbol(self.style)), topics)
+            return line_source(self.metre or USUAL_METRE, topics[:1])
+        return stanza_source(self.metre or USUAL_METRE, self.dictionary.index(style_symbol(self.style)), topics)
 
     def source(self, text: str) -> list[int]:
         """One bad line is reported and answered with nothing; it does not end the run."""

@@ -1,0 +1,56 @@
+"""Running fairseq's commands from ours."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+from ..errors import InputError
+from ..resources import PACKAGE
+
+
+def run_fairseq(command: str, *arguments: object) -> None:
+    """Run fairseq-COMMAND on our task, passing on its progress but not the pages of settings that it prints."""
+    call = [
+        sys.executable,
+        "-W",
+        "ignore",
+        "-m",
+        f"fairseq_cli.{command}",
+        "--user-dir",
+        PACKAGE,
+        "--task",
+        "tibetan_poem",
+    ]
+    tail: list[str] = []
+    with subprocess.Popen(
+        list(map(str, [*call, *arguments])),
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        errors="replace",
+    ) as process:
+        try:
+            for row in process.stdout or ():
+                tail = [*tail[-4:], row]
+                if any(sign in row for sign in (" sents, ", "| train_inner |", "| valid |")):
+                    print(row, end="", file=sys.stderr)
+        except BaseException:
+            process.terminate()
+            raise
+    if process.returncode:
+        raise InputError(f"fairseq-{command} failed:\n{''.join(tail)}")
+
+
+def binarise(folder: Path, splits: list[str], workers: int) -> None:
+    prefixes = [part for split in splits for part in (f"--{split}pref", folder / f"{split}.txt")]
+    run_fairseq(
+        "preprocess",
+        "--only-source",
+        "--srcdict",
+        folder / "dict.txt",
+        *prefixes,
+        "--destdir",
+        folder,
+        "--workers",
+        workers,
+    )
