@@ -103,6 +103,11 @@ def test_wpm_is_told_the_topic_of_the_stanza_that_it_writes(poets, monkeypatch):
     assert poets["gtpm"].model.vocabulary.decode(told[-1]) == ["གངས"]
 
 
+def test_the_moon_and_stars_are_not_an_almanacs(poet):
+    poems = poet.write_several("ཟླ་བ", n=10, seed=0) + poet.write_several("སྐར་མ", n=10, seed=0)
+    assert sum(any(word in str(poem) for word in ("ལྷག་མ", "ཆུ་སྲང", "བསྒྱུར")) for poem in poems) <= 2
+
+
 def test_a_topic_stands_whole_and_in_many_places(poet):
     poems = poet.write_several("ཆུ", n=12, seed=0)
     places = [

@@ -32,7 +32,7 @@ _TURNS = 3  # at a stanza; so few samples may all meet a dead end by chance, whi
 @dataclass(frozen=True)
 class Settings:
     candidates: int = 4
-    temperature: float = 0.8
+    temperature: float = 0.78
     top_k: int = 48
     rules: bool = True  # off only to measure what the model has learnt by itself
 
@@ -41,7 +41,7 @@ class Settings:
         return replace(self, candidates=_TEMPLATE_FACTOR * self.candidates) if brief.template else self
 
 
-CHAIN_SETTINGS = Settings(3, temperature=1.28, top_k=64)  # any cooler, a chain keeps returning to a few stock lines
+CHAIN_SETTINGS = Settings(3, temperature=1.25, top_k=64)  # any cooler, a chain keeps returning to a few stock lines
 
 
 @dataclass
@@ -59,13 +59,14 @@ class Composer:
     ) -> None:
         self.model, self.syllabary, self.fingerprints, self.settings = model, syllabary, fingerprints, settings
         self.metre, self.size = metre, LINES_IN_STANZA * metre
+        self.is_welcome = syllabary.traits["sound"] & ~syllabary.traits["jarring"]
 
     def _related(self, job: Job) -> list[Line]:
         """Words that go with the job's topics, closest first, where the model could have written them itself."""
         lists = [self.model.lexicon.related_to(topic) for topic in job.brief.topics]
         words = (words[rank] for rank in range(max(map(len, lists), default=0)) for words in lists if rank < len(words))
-        ids, sound = self.model.vocabulary.ids, self.syllabary.traits["sound"]
-        return [word for word in words if all(syllable in ids and sound[ids[syllable]] for syllable in word)]
+        ids = self.model.vocabulary.ids
+        return [word for word in words if all(syllable in ids and self.is_welcome[ids[syllable]] for syllable in word)]
 
     def _affinity(self, jobs: Sequence[Job]) -> Scores:
         affinity = np.zeros((len(jobs), len(self.syllabary.symbols)), np.float32)

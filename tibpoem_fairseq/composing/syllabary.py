@@ -19,6 +19,7 @@ _FILLERS = frozenset("ནི དང དེ དག སོགས ཉིད".split(
 _LIGHT = LEANING | frozenset("ལ ན ལས སུ རུ ཡང ཞིང མ མི མའི བར".split())  # too common to be heard as an echo
 # Much of the corpus is wrathful ritual and almanac, which nobody who asks for a horse or the moon has in mind.
 _JARRING = frozenset("གསོད གསད བསད ཁྲག རྣག ཀླད པགས བཤང གཅི འཁྲིག འཚོང བགོས བསྲེ ཞག གཟའ ཚེས གྲངས ཚོད".split())
+_JARRING |= frozenset("བསྒྱུར ཕྲི ལྷག དོར སྲང དབྱུ ཅུས".split())  # its arithmetic: multiply, subtract, remainder, units
 _JARRING |= {"སྒོག"}  # garlic, where OCR lost a letter of སྒྲོག, "sing out"
 _FEWEST_CLOSERS = 30
 _CHECKED = sorted(CHECKED_PARTICLES)
