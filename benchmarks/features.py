@@ -1,100 +1,137 @@
-"""How soon poems and checks come, through each interface. Run it on an idle machine."""
+"""Every feature through each interface, small and large. Run it on an idle machine."""
 
+import argparse
 import json
-import random
 import statistics
 import subprocess
 import tempfile
-import time
 from collections.abc import Callable
+from functools import partial
+from itertools import count, cycle, islice
 from pathlib import Path
 from typing import Any
 from urllib.request import Request as HttpRequest
 from urllib.request import urlopen
 
-from measure import BIN, measure, row
+from blind import TOPICS
+from measure import BIN, heading, measure, median_seconds, row
 
 from tibpoem_fairseq import Poet
-from tibpoem_fairseq.composing.request import Request
+from tibpoem_fairseq.composing.scoring import score_stanzas
+from tibpoem_fairseq.corpus.stanza import Stanza, read_stanzas
+from tibpoem_fairseq.prosody.scansion import scan
+from tibpoem_fairseq.resources import PACKAGE
+from tibpoem_fairseq.script.lines import write_line
 
-TOPICS = "ཟླ་བ ཨ་མ གངས་རི རྟ ཕ་ཡུལ མེ་ཏོག ཆར་པ གྲོགས་པོ".split()
+BOOK = 5000  # stanzas
+FORMS: dict[str, dict[str, Any]] = {
+    "A poem": {},
+    "A poem in metre 9": {"metre": 9},
+    "A template": {"template": "*\n* གསལ\n*\n* ཤོག"},
+    "Five other second lines": {
+        "template": "ནམ་མཁའི་ལམ་དུ་ཟླ་བ་ཤར\n*\nམཚོ་ཡི་ངོས་ལ་གཟུགས་བརྙན་སྣང\nབདག་གི་སེམས་ལ་དགའ་བ་སྐྱེས",
+        "n": 5,
+    },
+    "A woven name": {"weave": "བསྟན་འཛིན་རྒྱ་མཚོ"},
+    "The alphabet poem": {"acrostic": "ka-bshad"},
+    "Fifty stanzas": {"stanzas": 50},
+    "A hundred poems": {"n": 100},
+}
 
 
-def median_time(work: Callable[[int], object], repeats: int) -> str:
-    times = []
-    for seed in range(repeats + 1):
-        start = time.perf_counter()
-        work(seed)
-        times.append(time.perf_counter() - start)
-    return f"{1000 * statistics.median(times[1:]):,.0f} ms"
+def shown(seconds: float) -> str:
+    return f"{seconds:.1f} s" if seconds >= 1 else f"{1000 * seconds:.0f} ms" if seconds >= 0.001 else "under 1 ms"
 
 
-def cold(name: str, *command: Any, repeats: int = 3) -> None:
-    costs = [measure(*command, every=0.05) for _ in range(repeats)]
-    row(
-        name,
-        f"{statistics.median(cost.seconds for cost in costs):.2f} s",
-        f"{max(cost.megabytes for cost in costs):.0f} MB",
-    )
+def warm(work: Callable[[], object], is_long: bool) -> str:
+    return shown(median_seconds(work, repeats=1 if is_long else 7)[0])
 
 
-def warm(model: str) -> list[str]:
-    poet = Poet(model, "cpu")
+def cold(*command: Any, repeats: int = 1) -> str:
+    costs = [measure(*command, every=0.1) for _ in range(repeats)]
+    return f"{shown(statistics.median(cost.seconds for cost in costs))}, {max(cost.megabytes for cost in costs):.0f} MB"
 
-    def timed(name: str, repeats: int = 9, **options: Any) -> None:
+
+def post(address: str, path: str, **body: Any) -> bytes:
+    content = json.dumps(body, ensure_ascii=False).encode()
+    with urlopen(HttpRequest(f"{address}api/{path}", content, {"Content-Type": "application/json"})) as reply:
+        return bytes(reply.read())
+
+
+def writing(address: str) -> None:
+    heading("Writing", "Command", "Python", "Page", "Python, `gtpm`")
+    default, gtpm, seeds = Poet("default"), Poet("gtpm"), count()
+
+    def write(send: Callable[..., object], form: dict[str, Any]) -> None:
+        seed = next(seeds)
+        send(TOPICS[seed % len(TOPICS)], **{"n": 1, "seed": seed} | form)
+
+    def through_page(topic: str, **form: Any) -> None:
+        post(address, "write", topics=[topic], **form)
+
+    for name, form in FORMS.items():
+        options = [part for key, value in form.items() for part in ("-n" if key == "n" else f"--{key}", value)]
+        is_long = form.keys() & {"stanzas", "acrostic"} or form.get("n", 1) > 5
+        senders = (default.write_several, through_page, gtpm.write_several)
+        times = (warm(partial(write, send, form), bool(is_long)) for send in senders)
+        row(name, cold("tibpoem", "write", TOPICS[0], *options, repeats=1 if form else 3), *times)
+
+
+def reading(address: str, stanzas: list[Stanza], folder: Path) -> None:
+    heading("Reading", "Command", "Python", "Page")
+    model = Poet().model
+    for size in (1, BOOK):
+        book, is_long = list(islice(cycle(stanzas), size)), size > 1
+        texts = ["\n".join(map(write_line, stanza.lines)) for stanza in book]
+        text = "\n\n".join(texts)
+        (folder / "book.txt").write_text(text, encoding="utf-8")
+        (folder / "book.jsonl").write_bytes(b"".join(stanza.to_json() for stanza in book))
+        of_size = f"{size:,} stanza{'s' * is_long}"
+        page = warm(partial(post, address, "check", text="\n\n".join(texts[:2000])), is_long)
+        page += " (2,000, near its limit)" * is_long
         row(
-            f"Python, {model}: {name}",
-            median_time(lambda seed: poet.write(TOPICS[seed % len(TOPICS)], seed=seed, **options), repeats),
-            "",
+            f"`check`, {of_size}",
+            cold("tibpoem", "check", folder / "book.txt"),
+            warm(partial(scan, text), is_long),
+            page,
         )
-
-    timed("a poem")
-    timed("a poem in metre 9", metre=9)
-    timed("a template", template="*\n* གསལ\n*\n* ཤོག")
-    timed("the alphabet poem", 1, acrostic="ka-bshad")
-    requests = [Request(random.Random(seed).choice(TOPICS), seed=seed) for seed in range(96)]
-    start = time.perf_counter()
-    poems = [str(poem) for (poem,) in poet.write_all(requests)]
-    row(f"Python, {model}: in bulk", f"{len(poems) / (time.perf_counter() - start):.0f} poems/s", "")
-    return poems
+        scoring = warm(partial(score_stanzas, model, book), is_long)
+        row(f"`score`, {of_size}", cold("tibpoem", "score", folder / "book.jsonl", "--json"), scoring, "")
+    row("`attention`", cold("tibpoem", "attention", TOPICS[0], "-o", folder / "picture.png"), "", "")
 
 
-def page() -> None:
-    with subprocess.Popen(
-        [BIN / "tibpoem", "serve", "--port", "0"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-    ) as server:
-        assert server.stdout
-        address = server.stdout.readline().decode().strip()
-
-        def post(path: str, body: dict[str, Any]) -> bytes:
-            with urlopen(
-                HttpRequest(address + path, json.dumps(body).encode(), {"Content-Type": "application/json"})
-            ) as reply:
-                return bytes(reply.read())
-
-        try:
-            row(
-                "Page: three poems",
-                median_time(lambda seed: post("api/write", {"topics": TOPICS[seed], "n": 3, "seed": seed}), 5),
-                "",
-            )
-            row("Page: scansion", median_time(lambda _: post("api/scan", {"lines": TOPICS[:4]}), 9), "")
-        finally:
-            server.terminate()
+def interactive(data: Path, checkpoints: dict[str, str], stanzas: list[Stanza], folder: Path) -> None:
+    heading("`fairseq-interactive`", "1 input", "500, one at a time", "500, with `--buffer-size 500 --batch-size 500`")
+    inputs = {"SPM, a line": [write_line(stanza.lines[0]) for stanza in stanzas], "GTPM, a topic": TOPICS}
+    for name, path in checkpoints.items():
+        times = []
+        for size, batch in ((1, 1), (500, 1), (500, 500)):
+            (folder / "typed.txt").write_text("\n".join(islice(cycle(inputs[name]), size)), encoding="utf-8")
+            plugin = ["--user-dir", PACKAGE, "--task", "tibetan_poem", "--path", path, "--input", folder / "typed.txt"]
+            times.append(cold("fairseq-interactive", data, *plugin, "--buffer-size", batch, "--batch-size", batch))
+        row(name, *times)
 
 
 def main() -> None:
-    row("Work", "Time", "Memory")
-    row(*["---"] * 3)
-    cold('`python -c "import fairseq"`', "python", "-c", "import fairseq")
-    cold("`tibpoem write`, cold", "tibpoem", "write", TOPICS[0])
-    warm("gtpm")
-    poems = warm("default")
-    page()
-    with tempfile.TemporaryDirectory() as folder:
-        for name, stanzas in (("a stanza", poems[:1]), (f"{50 * len(poems):,} stanzas", 50 * poems)):
-            Path(folder, "poem.txt").write_text("\n\n".join(stanzas), encoding="utf-8")
-            cold(f"`tibpoem check`, {name}", "tibpoem", "check", Path(folder, "poem.txt"))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, metavar="data-bin/NAME")
+    parser.add_argument("checkpoints", type=Path, help="a folder that scripts/train_gtpm.sh filled from that data")
+    args = parser.parse_args()
+    stanzas = list(read_stanzas(args.data / "test.jsonl"))
+    wpm, spm, cpm = (str(args.checkpoints / module / "checkpoint_last.pt") for module in ("wpm", "spm", "cpm"))
+    command = [str(BIN / "tibpoem"), "serve", "--port", "0"]
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server,
+    ):
+        try:
+            address = next(iter(server.stdout or ())).strip()
+            writing(address)
+            reading(address, stanzas, Path(folder))
+        finally:
+            server.terminate()
+        interactive(args.data, {"SPM, a line": spm, "GTPM, a topic": f"{wpm}:{spm}:{cpm}"}, stanzas, Path(folder))
+    print(f"\n`import fairseq` alone: {cold('python', '-c', 'import fairseq', repeats=3)}")
 
 
 if __name__ == "__main__":

@@ -1,8 +1,10 @@
 """Timing a command, and its memory with that of its children."""
 
+import statistics
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -35,10 +37,27 @@ def measure(command: str, *arguments: object, every: float = 0.25) -> Cost:
             with suppress(psutil.TimeoutExpired):
                 status = process.wait(every)
                 break
-    if status not in (0, 1):
+    if status and not (status == 1 and arguments[0] in ("check", "extract")):  # those two found something
         sys.exit(f"{' '.join(call)} exited {status}")
     return Cost(time.perf_counter() - start, peak / 1e6)
 
 
 def row(*cells: object) -> None:
     print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def heading(*cells: object) -> None:
+    print()
+    row(*cells)
+    row(*["---"] * len(cells))
+
+
+def median_seconds(*works: Callable[[], object], repeats: int) -> list[float]:
+    """Each is run once to warm up, and then in turn, so that a slow spell of the machine falls on all alike."""
+    times: list[list[float]] = [[] for _ in works]
+    for _ in range(repeats + 1):
+        for own, work in zip(times, works, strict=True):
+            start = time.perf_counter()
+            work()
+            own.append(time.perf_counter() - start)
+    return [statistics.median(own[1:]) for own in times]

@@ -7,7 +7,7 @@ import time
 from itertools import groupby
 from pathlib import Path
 
-from measure import Cost, measure, row
+from measure import Cost, heading, measure, row
 
 from tibpoem_fairseq.corpus.rows import CONTEXT_LINES
 from tibpoem_fairseq.corpus.stanza import read_stanzas
@@ -70,8 +70,7 @@ def main() -> None:
     parser.add_argument("--baseline-in-full", action="store_true", help="binarise parallel corpora at full size too")
     args = parser.parse_args()
     files = sorted(args.corpus.rglob("*.txt"))
-    row("Work", "Input", "Time", "Memory")
-    row(*["---"] * 4)
+    heading("Work", "Input", "Time", "Memory")
     for share in (files[::10], files):
         with tempfile.TemporaryDirectory() as folder:
             scratch = Path(folder)
