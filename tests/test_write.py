@@ -1,6 +1,7 @@
 """The promises of `write`, on the shipped models."""
 
 import json
+import os
 import shutil
 
 import numpy as np
@@ -222,6 +223,7 @@ def test_a_longer_poem(poet):
         (["རྟ", "--template", "\n".join(MOON)], "no room for the topic རྟ"),
         (["--template", "\n".join(MOON), "-n", 2], "only 1 of 2"),
         (["--acrostic", "ka-bshad", "--stanzas", 2], "need 8 stanzas"),
+        (["--template-file", os.devnull], "is empty"),
         (["--topics-file", "nowhere.txt"], "nowhere.txt"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

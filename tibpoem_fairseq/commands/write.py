@@ -51,6 +51,8 @@ def read_request(args: Namespace) -> "Request":
     from ..composing.request import Request
 
     template = _read_file(args.template_file) if args.template_file else args.template
+    if args.template_file and not template.strip():
+        raise InputError(f"{args.template_file} is empty; for a poem with every line open, leave the template out")
     return Request(args.topics, args.metre, args.style, template, args.acrostic, args.weave, args.stanzas, args.seed)
 
 

@@ -78,7 +78,7 @@ def _apply(rules: Sequence[Rule], draft: Draft, candidates: Ids, scores: Scores)
 
 
 def _likeliest(log_probs: Tensor, width: int) -> tuple[Ids, Scores]:
-    if (missing := width - log_probs.shape[1]) > 0:  # only a toy model has so few
+    if (missing := width - log_probs.shape[1]) > 0:  # sampling may ask for more than there are common ones
         candidates, scores = _likeliest(log_probs, log_probs.shape[1])
         extra = ((0, 0), (0, missing))
         return np.pad(candidates, extra), np.pad(scores, extra, constant_values=-np.inf)
