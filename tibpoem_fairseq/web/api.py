@@ -4,7 +4,8 @@ import threading
 from typing import Annotated, Any
 
 from flask import Flask, Response, request
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
+from pydantic.dataclasses import dataclass
 from werkzeug.exceptions import HTTPException
 
 from ..composing.poet import Poet
@@ -24,15 +25,9 @@ class Body(BaseModel):
     metre: Metre = None
 
 
-class Write(Body):
-    topics: list[str] | str = []
-    style: str | None = None
-    template: str | None = None
-    acrostic: str | None = None
-    weave: str | None = None
-    stanzas: int | None = None
-    seed: int | None = None
-    n: int = Field(1, ge=1)
+@dataclass(frozen=True, config=Body.model_config)
+class Write(Request):
+    n: Annotated[int, Field(ge=1)] = 1
 
 
 class Check(Body):
@@ -76,12 +71,11 @@ def create_app(poet: Poet, host: str = "localhost") -> Flask:
 
     @app.post("/api/write")
     def write() -> Reply:
-        asked = Write.model_validate_json(body())
-        order = Request(**asked.model_dump(exclude={"n"}))
-        if asked.n * poet.read(order).stanzas > MOST_STANZAS_A_REQUEST:
+        asked = TypeAdapter(Write).validate_json(body())
+        if asked.n * poet.read(asked).stanzas > MOST_STANZAS_A_REQUEST:
             raise InputError(f"one request may ask for at most {MOST_STANZAS_A_REQUEST} stanzas in all")
         with writing:
-            poems = next(poet.write_all([order], asked.n))
+            poems = next(poet.write_all([asked], asked.n))
         return {
             "poems": [poem.to_dict() | {"wylie": poem.wylie, "pronunciation": poem.pronunciation} for poem in poems]
         }
