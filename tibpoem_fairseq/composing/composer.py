@@ -25,20 +25,20 @@ from .scoring import score_beats
 from .search import Draft, Mask, Rule, Scores, search
 from .syllabary import Syllabary
 
-_TEMPLATE_FACTOR = 3
+_MORE_FOR_A_TEMPLATE = 6
 _TURNS = 3  # at a stanza; so few samples may all meet a dead end by chance, which must not cost the whole poem
 
 
 @dataclass(frozen=True)
 class Settings:
-    candidates: int = 4
-    temperature: float = 0.78
+    candidates: int = 6
+    temperature: float = 0.87
     top_k: int = 48
     rules: bool = True  # off only to measure what the model has learnt by itself
 
     def for_brief(self, brief: Brief) -> "Settings":
         """Few samples lead well into a template's text, so it gets more of them."""
-        return replace(self, candidates=_TEMPLATE_FACTOR * self.candidates) if brief.template else self
+        return replace(self, candidates=self.candidates + _MORE_FOR_A_TEMPLATE) if brief.template else self
 
 
 CHAIN_SETTINGS = Settings(3, temperature=1.25, top_k=64)  # any cooler, a chain keeps returning to a few stock lines

@@ -16,7 +16,7 @@ from .arms import ARMS
 from .outcome import MEASURES, Outcome, by_line, from_own_lines, from_true_lines
 from .tables import Cell, Table
 
-PUBLISHED: dict[str, Cell] = {"BLEU-2": "59.27", "ROUGE-2": "62.34"}
+PUBLISHED: dict[str, Cell] = {"BLEU-2": "59.27", "ROUGE-1": "62.34, if this kind", "ROUGE-2": "62.34, if this kind"}
 _ALL, _NEXT, _LATE = (0, 1, 2, 3), (1, 2, 3), (2, 3)
 _SYSTEMS = {"SPM alone": ["spm"], "CPM alone": ["cpm"], "GTPM": ["wpm", "spm", "cpm"]}
 _EMBEDDINGS = {"Word2Vec": "", "random": "-random"}
@@ -60,6 +60,7 @@ def _differences(arms: Outcomes, true: Outcomes, own: Outcomes) -> Table:
         "SPM: Word2Vec less random": (true[spm], true["SPM alone, random"], _NEXT, _NEXT),
         "CPM: Word2Vec less random": (true[cpm], true["CPM alone, random"], _LATE, _LATE),
         "SPM, own lines: lines 3-4 less line 2": (own[spm], own[spm], _LATE, (1,)),
+        "SPM, lines 3-4: own lines less true lines": (own[spm], true[spm], _LATE, _LATE),
         "Lines 3-4, true lines: CPM less SPM": (true[cpm], true[spm], _LATE, _LATE),
         "Lines 3-4, own lines: CPM less SPM": (own[cpm], own[spm], _LATE, _LATE),
         "Lines 2-4, true lines: GTPM less SPM": (true[gtpm], true[spm], _NEXT, _NEXT),
@@ -95,8 +96,7 @@ def _protocols(gtpm: Poet, strict: Outcome, train: Path, random_test: int) -> Ta
     protocol = (
         "GTPM with Word2Vec writes lines 1-4, each from the true topic or lines. No model: lines 2-4, each the line that "
         "follows the one before it in training, or else that one repeated. The random split is "
-        f"{len(drawn):,} stanzas in the test set's metres, withheld from training after duplicates were removed. "
-        "The paper does not say which ROUGE it gives"
+        f"{len(drawn):,} stanzas in the test set's metres, withheld from training after duplicates were removed"
     )
     return Table("Stricter and looser protocols", protocol, dict(sorted(rows.items())))
 

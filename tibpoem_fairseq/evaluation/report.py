@@ -22,7 +22,7 @@ TOPICS = [
     for word in "ཟླ་བ ཉི་མ མེ་ཏོག རྒྱ་མཚོ ནམ་མཁའ རི ཆུ མེ རླུང ཤིང ཕ་མ གྲོགས རྒྱལ་པོ བླ་མ སྙིང་རྗེ ཤེས་རབ སྡུག་བསྔལ འཆི་བ ནོར སྨན".split()
 ]
 _REAL_PER_TOPIC = 50
-_POEMS_PER_STYLE = 40
+_POEMS_PER_STYLE = 100
 
 
 def perplexity_table(poet: Poet, stanzas: Sequence[Stanza]) -> Table:
