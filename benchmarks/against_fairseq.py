@@ -6,7 +6,6 @@ import tempfile
 from pathlib import Path
 
 import torch
-from decoding import compare_decoding
 from training import compare_training
 
 from tibpoem_fairseq.corpus.regular import load_regular
@@ -17,7 +16,9 @@ def main() -> None:
     parser.add_argument("data", type=Path, metavar="data-bin/NAME")
     parser.add_argument("--scale", type=float, default=1.0, help="train this many times as long")
     args = parser.parse_args()
-    logging.disable(logging.INFO)  # importing fairseq turns every logger on
+    logging.disable(logging.INFO)  # importing fairseq, as the next line does, turns every logger on
+    from decoding import compare_decoding
+
     stanzas = load_regular(args.data / "test.jsonl")
     on_gpu = torch.cuda.is_available()
     print(f"{torch.cuda.get_device_name()}, training in fp16" if on_gpu else f"CPU, {torch.get_num_threads()} threads")

@@ -3,6 +3,7 @@
 import logging
 import zlib
 from collections import Counter
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -149,14 +150,21 @@ class PoetSearch(Generator):
         return Request(words, metre - METRE_OFFSET, style_name or ANY_STYLE, seed=self.seed)
 
     def _hypotheses(self, poems: list[Poem]) -> list[dict[str, Any]]:
-        metre = poems[0].metre
-        rows = ((beat for line in poem.syllables for beat in to_beats(line, metre)) for poem in poems)
-        beats = np.array(list(map(self.dictionary.ids_of, rows)))
-        return hypotheses(beats, np.nan_to_num(score_beats(self.poet.model, metre, beats)))
+        rows = [
+            self.dictionary.ids_of(beat for line in poem.syllables for beat in to_beats(line, poem.metre))
+            for poem in poems
+        ]
+
+        def scored(numbers: list[int]) -> list[dict[str, Any]]:
+            metre, beats = poems[numbers[0]].metre, np.array([rows[at] for at in numbers])
+            return hypotheses(beats, np.nan_to_num(score_beats(self.poet.model, metre, beats)))
+
+        return in_batches(scored, [poem.metre for poem in poems], self.poet.device, lambda _: 1)
 
     def _answer(self, requests: list[Request]) -> Hypotheses:
         try:
-            return list(map(self._hypotheses, self.poet.write_all(requests, self.poems)))
+            found = self._hypotheses(list(chain.from_iterable(self.poet.write_all(requests, self.poems))))
+            return [found[start : start + self.poems] for start in range(0, len(found), self.poems)]
         except InputError as error:
             if len(requests) > 1:  # so that the others are still answered
                 return [answer for request in requests for answer in self._answer([request])]
