@@ -16,7 +16,10 @@ def parse_weights(text: str, vocabulary: Vocabulary) -> NDArray[np.float64]:
     for item in filter(None, text.replace(" ", "").split(",")):
         style, _, weight = item.partition("=")
         if style not in vocabulary.styles:
-            raise InputError(f"the data has no style {style!r}; it has: {', '.join(vocabulary.styles) or 'none'}")
+            raise InputError(
+                f"the data has no style {style!r}; it has: {', '.join(vocabulary.styles) or 'none'}. "
+                "Name only those in style_weights and late_style_weights, or set both to ''"
+            )
         if not weight.replace(".", "", 1).isdecimal():
             raise InputError(f"the weight of {style} must be a number, not {weight!r}")
         weights[vocabulary.ids[style_symbol(style)]] = float(weight)
