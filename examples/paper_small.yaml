@@ -1,5 +1,5 @@
 # The paper's architecture, narrowed, on a budget of minutes. scripts/reproduce.py trains every arm with it.
-# Muon takes the place of SGD, which in so few updates learns little more than how common each syllable is.
+# Muon takes the place of SGD, which in so few updates gets much less far.
 common:
   user_dir: tibpoem_fairseq
   log_format: simple

@@ -43,13 +43,13 @@ def claim_folder(args: argparse.Namespace) -> None:
     """Arms are comparable only if all had the same data and recipe, so a folder keeps to its first."""
     data = zlib.crc32((args.data / "train.bin").read_bytes())
     settings, path = {"recipe": args.recipe, "overrides": args.overrides, "data": data}, args.output / "settings.json"
-    if path.exists() and json.loads(path.read_text()) != settings:
+    if not path.exists() and any(args.output.glob("*")):
+        raise InputError(f"{args.output} holds other files; name a new folder")
+    has_results = any(args.output.glob("*/checkpoint_last.pt")) or any(args.output.glob("*/model"))
+    if has_results and json.loads(path.read_text()) != settings:
         raise InputError(f"{args.output} was begun with other data or settings (see {path}); name another folder")
-    if not path.exists():
-        if args.output.exists() and any(args.output.iterdir()):
-            raise InputError(f"{args.output} holds other files; name a new folder")
-        args.output.mkdir(parents=True, exist_ok=True)
-        path.write_text(json.dumps(settings))
+    with new_file(path) as partial:
+        partial.write_text(json.dumps(settings))
 
 
 def start_training(arm: Arm, args: argparse.Namespace, random_test: int, threads: int) -> subprocess.Popen[bytes]:

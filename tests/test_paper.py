@@ -29,6 +29,8 @@ REAL = [Stanza(tuple(map(syllables, lines)), len(syllables(lines[0]))) for lines
 
 def test_the_command_resumes_and_writes_tables_and_curves(data, tmp_path):
     runs = tmp_path / "བོད a=b,c"
+    mistyped = run("python", SCRIPT, data, "-o", runs, "model.cel=gru", check=False)
+    assert (mistyped.status, "cel" in mistyped.err) == (2, True)
     stopped = start("python", SCRIPT, data, "-o", runs, *TINY)
     while not ARMS[0].model_folder(runs).exists() and stopped.poll() is None:
         time.sleep(0.05)

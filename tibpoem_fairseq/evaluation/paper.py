@@ -21,7 +21,8 @@ _ALL, _NEXT, _LATE = (0, 1, 2, 3), (1, 2, 3), (2, 3)
 _SYSTEMS = {"SPM alone": ["spm"], "CPM alone": ["cpm"], "GTPM": ["wpm", "spm", "cpm"]}
 _EMBEDDINGS = {"Word2Vec": "", "random": "-random"}
 _STRICT = (
-    "held-out works; perplexity is per syllable, given the metre, and line ends are not scored; "
+    "held-out works; perplexity is per syllable, given the metre; line ends, and lines with a syllable that the "
+    "model lacks, are not scored; "
     f"tokens are syllables, no punctuation; beam {next_line.BEAM}; {overlap.METRICS}"
 )
 _OWN = "given only a topic from the true line 1 (GTPM), the true line 1 (SPM), or the true lines 1 and 2 (CPM)"
