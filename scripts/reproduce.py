@@ -100,7 +100,7 @@ def train_arms(args: argparse.Namespace, random_test: int) -> None:
 
 def main() -> None:
     args = parse_arguments()
-    load_regular(args.data / "test.jsonl")  # better refused now than after the training
+    test = load_regular(args.data / "test.jsonl")  # first, so that a bad one is refused before any training
     with (args.data / "train.jsonl").open("rb") as rows:
         random_test = min(_RANDOM_TEST, sum(1 for _ in rows) // 10)
     claim_folder(args)
@@ -113,7 +113,7 @@ def main() -> None:
     parts = [
         f"# The paper's tables\n\nWritten by `scripts/reproduce.py`. Every arm had {updates:,} updates of `{recipe}`.\n"
         "Brackets are 95% bootstrap intervals over stanzas.\n\n![Learning curves](curves.png)\n",
-        *(table.markdown() for table in paper_tables(args.output, args.data, random_test)),
+        *(table.markdown() for table in paper_tables(args.output, test, args.data / "train.jsonl", random_test)),
     ]
     with new_file(args.output / "tables.md") as path:
         path.write_text("\n".join(parts), encoding="utf-8")

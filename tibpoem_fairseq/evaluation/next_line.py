@@ -70,3 +70,11 @@ def random_lines(stanzas: Sequence[Stanza]) -> list[Sequence[Line]]:
         return next((one for one in chance.sample(pool, min(2, len(pool))) if one is not stanza), stanza)
 
     return [[other(stanza).lines[line] for line in range(len(stanza.lines))] for stanza in stanzas]
+
+
+def baselines(stanzas: Sequence[Stanza]) -> dict[str, list[Sequence[Line]]]:
+    """Lines 2 to 4 of each stanza, by the rules that need no training text."""
+    return {
+        "repeat the previous line": repeat_previous(stanzas),
+        "a random real line": [lines[1:] for lines in random_lines(stanzas)],
+    }

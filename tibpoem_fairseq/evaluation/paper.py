@@ -55,7 +55,7 @@ def _line_by_line(name: str, protocol: str, outcomes: Outcomes, measure: str) ->
 def _differences(arms: Outcomes, true: Outcomes, own: Outcomes) -> Table:
     spm, cpm, gtpm = (f"{system}, Word2Vec" for system in _SYSTEMS)
     pairs: dict[str, tuple[Outcome, Outcome, Sequence[int], Sequence[int]]]
-    pairs = {f"LSTM less {name}": (arms["LSTM"], arms[name], _NEXT, _NEXT) for name in list(arms) if name != "LSTM"}
+    pairs = {f"LSTM less {name}": (arms["LSTM"], arms[name], _NEXT, _NEXT) for name in arms if name != "LSTM"}
     pairs |= {
         "GTPM: Word2Vec less random": (true[gtpm], true["GTPM, random"], _ALL, _ALL),
         "SPM: Word2Vec less random": (true[spm], true["SPM alone, random"], _NEXT, _NEXT),
@@ -102,8 +102,7 @@ def _protocols(gtpm: Poet, strict: Outcome, train: Path, random_test: int) -> Ta
     return Table("Stricter and looser protocols", protocol, dict(sorted(rows.items())))
 
 
-def paper_tables(runs: Path, data: Path, random_test: int) -> Iterator[Table]:
-    stanzas = list(read_stanzas(data / "test.jsonl"))
+def paper_tables(runs: Path, stanzas: Sequence[Stanza], train: Path, random_test: int) -> Iterator[Table]:
     models = {arm.name: Model.load(arm.model_folder(runs)) for arm in ARMS}
     poets = {}
     for system, modules in _SYSTEMS.items():
@@ -123,8 +122,7 @@ def paper_tables(runs: Path, data: Path, random_test: int) -> Iterator[Table]:
         "GTPM, Word2Vec": true["GTPM, Word2Vec"],
         **{f"the shipped `{name}`": from_true_lines(Poet(name), stanzas) for name in ("gtpm", "default")},
         "syllable frequencies": _by_frequency(models["spm"], stanzas),
-        "repeat the previous line": Outcome(stanzas, by_line(next_line.repeat_previous(stanzas))),
-        "a random real line": Outcome(stanzas, by_line(lines[1:] for lines in next_line.random_lines(stanzas))),
+        **{name: Outcome(stanzas, by_line(lines)) for name, lines in next_line.baselines(stanzas).items()},
     }
     protocol = f"each of lines 2-4 from the true lines before it; {_STRICT}"
     yield Table("Table 1", f"SPM; {protocol}", {name: _row(outcome, _NEXT) for name, outcome in first.items()})
@@ -135,4 +133,4 @@ def paper_tables(runs: Path, data: Path, random_test: int) -> Iterator[Table]:
     for measure in list(MEASURES)[1:]:
         yield _line_by_line("from its own lines", f"as Table 1, but {_OWN}", own, measure)
     yield _differences(first | variants, true, own)
-    yield _protocols(poets["GTPM, Word2Vec"], true["GTPM, Word2Vec"], data / "train.jsonl", random_test)
+    yield _protocols(poets["GTPM, Word2Vec"], true["GTPM, Word2Vec"], train, random_test)

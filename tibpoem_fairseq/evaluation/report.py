@@ -42,10 +42,7 @@ def perplexity_table(poet: Poet, stanzas: Sequence[Stanza]) -> Table:
 
 
 def overlap_table(poet: Poet, stanzas: Sequence[Stanza]) -> Table:
-    systems = {
-        "repeat the previous line": next_line.repeat_previous(stanzas),
-        "a random real line": [lines[1:] for lines in next_line.random_lines(stanzas)],
-    }
+    systems = next_line.baselines(stanzas)
     if not poet.model.is_chain or poet.model.module_for(1):
         systems = {
             "model": list(zip(*(next_line.write_line(poet, stanzas, line) for line in (1, 2, 3)), strict=True)),

@@ -30,7 +30,7 @@ class SyllableOutput(nn.Module):
             logits = torch.cat([logits, F.linear(hidden, self.another, self.another_bias)], -1)
         return logits.float().log_softmax(-1)
 
-    def second_level(self, hidden: Tensor) -> Tensor:
+    def _second_level(self, hidden: Tensor) -> Tensor:
         logits = F.linear(hidden, self.embedding.weight[self.common :], self.bias[self.common :])
         return logits.float().log_softmax(-1)
 
@@ -39,7 +39,7 @@ class SyllableOutput(nn.Module):
         first = self.first_level(hidden) if first is None else first
         if self.common == len(self.bias):
             return first
-        return torch.cat([first[..., :-1], self.second_level(hidden) + first[..., -1:]], -1)
+        return torch.cat([first[..., :-1], self._second_level(hidden) + first[..., -1:]], -1)
 
     def total_loss(self, hidden: Tensor, target: Tensor) -> Tensor:
         """The summed negative log probability of `target` (N,) after `hidden` (N, D)."""
@@ -47,7 +47,7 @@ class SyllableOutput(nn.Module):
         if self.common == len(self.bias):
             return loss
         rare = target >= self.common
-        return loss + F.nll_loss(self.second_level(hidden[rare]), target[rare] - self.common, reduction="sum")
+        return loss + F.nll_loss(self._second_level(hidden[rare]), target[rare] - self.common, reduction="sum")
 
 
 class Odds:

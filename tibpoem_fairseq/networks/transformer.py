@@ -37,7 +37,7 @@ class StanzaConfig:
 
 
 def _norm(x: Tensor) -> Tensor:
-    """`F.rms_norm`, which on a CPU takes twice as long."""
+    """`F.rms_norm`, in fewer operations than it takes on a CPU."""
     return (x / torch.linalg.vector_norm(x, dim=-1, keepdim=True)).mul_(x.shape[-1] ** 0.5)
 
 

@@ -54,6 +54,7 @@ def create_app(poet: Poet, host: str = "localhost") -> Flask:
     app.after_request(add_headers)
     for kind in (HTTPException, ValidationError, InputError):
         app.register_error_handler(kind, _describe)
+    read_write = TypeAdapter(Write).validate_json
     writing = threading.Lock()  # one search already uses every core
 
     def body() -> bytes:
@@ -71,7 +72,7 @@ def create_app(poet: Poet, host: str = "localhost") -> Flask:
 
     @app.post("/api/write")
     def write() -> Reply:
-        asked = TypeAdapter(Write).validate_json(body())
+        asked = read_write(body())
         if asked.n * poet.read(asked).stanzas > MOST_STANZAS_A_REQUEST:
             raise InputError(f"one request may ask for at most {MOST_STANZAS_A_REQUEST} stanzas in all")
         with writing:
