@@ -8,7 +8,7 @@ from pathlib import Path
 import torch
 from training import compare_training
 
-from tibpoem_fairseq.corpus.regular import load_regular
+from tibpoem_fairseq.preparation.regular import load_regular
 
 
 def main() -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from measure import row
 
-from tibpoem_fairseq.corpus.stanza import read_stanzas
+from tibpoem_fairseq.documents.stanza_file import read_stanzas
 from tibpoem_fairseq.prosody.scansion import scan
 from tibpoem_fairseq.script.lines import write_line
 

@@ -19,15 +19,15 @@ from tibpoem_fairseq.composing.model import Model
 from tibpoem_fairseq.composing.request import Request
 from tibpoem_fairseq.composing.search import Draft, Mask
 from tibpoem_fairseq.composing.syllabary import Syllabary
-from tibpoem_fairseq.corpus.rows import CONTEXT_LINES, line_source, stanza_source
-from tibpoem_fairseq.corpus.stanza import Stanza
-from tibpoem_fairseq.corpus.vocabulary import ANY_STYLE_ID, EOS_ID, PAD_ID
 from tibpoem_fairseq.plugin.dictionary import PoemDictionary
 from tibpoem_fairseq.plugin.export import model_from_checkpoints
 from tibpoem_fairseq.plugin.generators import OwnSearch
 from tibpoem_fairseq.plugin.models import BiLSTMLuongModel, StanzaTransformerModel
 from tibpoem_fairseq.prosody.metre import LINES_IN_STANZA, to_beats
+from tibpoem_fairseq.prosody.stanza import Stanza
 from tibpoem_fairseq.script.lines import write_word
+from tibpoem_fairseq.vocabulary.rows import CONTEXT_LINES, line_source, stanza_source
+from tibpoem_fairseq.vocabulary.symbols import ANY_STYLE_ID, EOS_ID, PAD_ID
 
 METRE, BEAM, BATCH = 7, 5, 128
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"

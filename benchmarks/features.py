@@ -18,8 +18,9 @@ from measure import BIN, heading, measure, median_seconds, row
 
 from tibpoem_fairseq import Poet
 from tibpoem_fairseq.composing.scoring import score_stanzas
-from tibpoem_fairseq.corpus.stanza import Stanza, read_stanzas
+from tibpoem_fairseq.documents.stanza_file import read_stanzas
 from tibpoem_fairseq.prosody.scansion import scan
+from tibpoem_fairseq.prosody.stanza import Stanza
 from tibpoem_fairseq.resources import PACKAGE
 from tibpoem_fairseq.script.lines import write_line
 

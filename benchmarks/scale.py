@@ -9,8 +9,8 @@ from pathlib import Path
 
 from measure import Cost, heading, measure, row
 
-from tibpoem_fairseq.corpus.rows import CONTEXT_LINES
-from tibpoem_fairseq.corpus.stanza import read_stanzas
+from tibpoem_fairseq.documents.stanza_file import read_stanzas
+from tibpoem_fairseq.vocabulary.rows import CONTEXT_LINES
 
 LINE_END = re.compile("[།༎༑༔/]+")
 SYLLABLE = re.compile("[ཀ-ྼ]+|[a-zA-Z'+.]+")

@@ -11,11 +11,11 @@ import numpy as np
 from tqdm import tqdm
 
 from tibpoem_fairseq.atomic import new_file
-from tibpoem_fairseq.corpus.fingerprint import Fingerprint, Hashes, hash_lines
-from tibpoem_fairseq.corpus.runs import find_runs
+from tibpoem_fairseq.extraction.runs import find_runs
 from tibpoem_fairseq.script.lines import split_raw_lines, to_syllables
 from tibpoem_fairseq.script.syllable import TSHEG
 from tibpoem_fairseq.script.wylie import to_unicode
+from tibpoem_fairseq.vocabulary.fingerprint import Fingerprint, Hashes, hash_lines
 
 WRITTEN_METRES = (6, 7, 8, 9, 11, 13, 15)
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from tibpoem_fairseq.corpus.runs import find_runs
+from tibpoem_fairseq.extraction.runs import find_runs
 from tibpoem_fairseq.prosody.metre import LINES_IN_STANZA
 from tibpoem_fairseq.script.lines import split_raw_lines
 from tibpoem_fairseq.script.syllable import TSHEG, UNREADABLE, Spelling, normalise, spelling

@@ -15,12 +15,12 @@ import torch
 
 from tibpoem_fairseq.atomic import new_file, new_folder
 from tibpoem_fairseq.commands.main import exit_status
-from tibpoem_fairseq.corpus.harvest import usable_cores
-from tibpoem_fairseq.corpus.regular import load_regular
 from tibpoem_fairseq.errors import InputError
 from tibpoem_fairseq.evaluation.arms import ARMS, Arm
 from tibpoem_fairseq.evaluation.curves import LOG_FILE, draw_curves, learning_curve
 from tibpoem_fairseq.evaluation.paper import paper_tables
+from tibpoem_fairseq.extraction.harvest import usable_cores
+from tibpoem_fairseq.preparation.regular import load_regular
 from tibpoem_fairseq.resources import PACKAGE
 
 EXAMPLES = Path(__file__).resolve().parents[1] / "examples"

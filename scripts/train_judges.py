@@ -5,7 +5,7 @@ import argparse
 from pathlib import Path
 
 from tibpoem_fairseq.atomic import new_file
-from tibpoem_fairseq.corpus.stanza import read_stanzas
+from tibpoem_fairseq.documents.stanza_file import read_stanzas
 from tibpoem_fairseq.evaluation.judges import Judges
 
 

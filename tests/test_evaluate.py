@@ -6,13 +6,13 @@ from verses import HORSE, MOON, MOTHER, SPRING, STANZAS, as_text, toy_stanzas, w
 
 from tibpoem_fairseq import Poet
 from tibpoem_fairseq.composing.model import Model
-from tibpoem_fairseq.corpus.fingerprint import Fingerprint, hash_lines
-from tibpoem_fairseq.corpus.stanza import Stanza
 from tibpoem_fairseq.evaluation.calibration import calibrate
 from tibpoem_fairseq.evaluation.craft import craft, near_copies
 from tibpoem_fairseq.evaluation.overlap import overlap
 from tibpoem_fairseq.evaluation.perplexity import paired_perplexities, perplexity
+from tibpoem_fairseq.prosody.stanza import Stanza
 from tibpoem_fairseq.script.lines import syllables
+from tibpoem_fairseq.vocabulary.fingerprint import Fingerprint, hash_lines
 
 
 def stanza(lines, **fields):

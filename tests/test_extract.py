@@ -8,7 +8,7 @@ import pytest
 from pyewts.ACIP import EWTStoACIPContent
 from verses import HORSE, LINES, MOON, MOTHER, PROSE, SPRING, STANZAS
 
-from tibpoem_fairseq.corpus.extract import find_stanzas
+from tibpoem_fairseq.extraction.extract import find_stanzas
 from tibpoem_fairseq.script.lines import syllables, write_line
 from tibpoem_fairseq.script.wylie import to_unicode, to_wylie
 

@@ -15,8 +15,9 @@ import pytest
 from running import finish, run, start
 from verses import LINES, MOON, PROSE, STANZAS, as_text, toy_stanzas
 
-from tibpoem_fairseq.corpus import harvest, limits
-from tibpoem_fairseq.corpus.documents import decode
+from tibpoem_fairseq.documents import limits
+from tibpoem_fairseq.documents.text import decode
+from tibpoem_fairseq.extraction import harvest
 
 TEXT = "\n\n".join("\n".join(stanza) for stanza in STANZAS)
 PARAGRAPHS = ["<p>" + "<br/>\n".join(stanza) + "</p>" for stanza in STANZAS]

@@ -6,7 +6,20 @@ import pytest
 from running import ROOT
 
 PACKAGE = ROOT / "tibpoem_fairseq"
-LAYERS = ["script", "prosody", "corpus", "networks", "composing", "plugin", "evaluation", "web", "commands"]
+LAYERS = [
+    "script",
+    "prosody",
+    "vocabulary",
+    "documents",
+    "extraction",
+    "preparation",
+    "networks",
+    "composing",
+    "plugin",
+    "evaluation",
+    "web",
+    "commands",
+]
 
 
 def imports(path):

@@ -3,14 +3,14 @@ import itertools
 import pytest
 import torch
 
-from tibpoem_fairseq.corpus.rows import line_source, stanza_source
-from tibpoem_fairseq.corpus.vocabulary import ANY_STYLE_ID, EOS_ID, PAD_ID, RESERVED
 from tibpoem_fairseq.errors import InputError
 from tibpoem_fairseq.networks.attention import LuongAttention
 from tibpoem_fairseq.networks.batch import padded
 from tibpoem_fairseq.networks.bilstm import BiLSTMConfig, BiLSTMLuong
 from tibpoem_fairseq.networks.storage import load_network, save_network
 from tibpoem_fairseq.networks.transformer import StanzaConfig, StanzaTransformer
+from tibpoem_fairseq.vocabulary.rows import line_source, stanza_source
+from tibpoem_fairseq.vocabulary.symbols import ANY_STYLE_ID, EOS_ID, PAD_ID, RESERVED
 
 FIRST, SIZE = len(RESERVED), len(RESERVED) + 12
 

@@ -9,8 +9,6 @@ import torch
 from running import ROOT, finish, run, start
 from verses import MOON, STANZAS
 
-from tibpoem_fairseq.corpus.split import random_test_rows
-from tibpoem_fairseq.corpus.stanza import Stanza
 from tibpoem_fairseq.evaluation import perplexity
 from tibpoem_fairseq.evaluation.arms import ARMS
 from tibpoem_fairseq.evaluation.attention import attention_panels, draw_attention
@@ -19,6 +17,8 @@ from tibpoem_fairseq.evaluation.curves import LOG_FILE, learning_curve
 from tibpoem_fairseq.evaluation.next_line import look_up
 from tibpoem_fairseq.evaluation.outcome import from_own_lines, from_true_lines
 from tibpoem_fairseq.evaluation.overlap import TOKENS
+from tibpoem_fairseq.preparation.split import random_test_rows
+from tibpoem_fairseq.prosody.stanza import Stanza
 from tibpoem_fairseq.script.lines import syllables
 
 SCRIPT = ROOT / "scripts" / "reproduce.py"

@@ -8,13 +8,13 @@ import torch
 from fairseq import checkpoint_utils
 from fairseq.data import data_utils
 
-from tibpoem_fairseq.corpus.stanza import read_stanzas
-from tibpoem_fairseq.corpus.vocabulary import PAD_ID, Vocabulary
+from tibpoem_fairseq.documents.stanza_file import read_stanzas
 from tibpoem_fairseq.errors import InputError
 from tibpoem_fairseq.plugin.mix import Mix, parse_weights
 from tibpoem_fairseq.plugin.muon import orthogonalise
 from tibpoem_fairseq.plugin.store import StanzaStore
 from tibpoem_fairseq.plugin.views import Hints, LineView, StanzaView
+from tibpoem_fairseq.vocabulary.symbols import PAD_ID, Vocabulary
 
 
 @pytest.fixture

@@ -10,15 +10,16 @@ from verses import LINES, MOON, SPRING, STANZAS, toy_stanzas, write_stanzas
 
 from tibpoem_fairseq.atomic import new_folder
 from tibpoem_fairseq.composing.model import model_folder
-from tibpoem_fairseq.corpus.associations import Associations
-from tibpoem_fairseq.corpus.duplicates import distinct
-from tibpoem_fairseq.corpus.fingerprint import Fingerprint, hash_lines
-from tibpoem_fairseq.corpus.lexicon import Lexicon
-from tibpoem_fairseq.corpus.split import make_splits
-from tibpoem_fairseq.corpus.stanza import Stanza, read_stanzas
-from tibpoem_fairseq.corpus.styles import assign_styles, read_style_rules
+from tibpoem_fairseq.documents.stanza_file import read_stanzas
 from tibpoem_fairseq.errors import InputError
+from tibpoem_fairseq.preparation.associations import Associations
+from tibpoem_fairseq.preparation.duplicates import distinct
+from tibpoem_fairseq.preparation.split import make_splits
+from tibpoem_fairseq.preparation.styles import assign_styles, read_style_rules
+from tibpoem_fairseq.prosody.stanza import Stanza
 from tibpoem_fairseq.script.lines import syllables
+from tibpoem_fairseq.vocabulary.fingerprint import Fingerprint, hash_lines
+from tibpoem_fairseq.vocabulary.lexicon import Lexicon
 
 
 def stanza(lines, **fields):

@@ -13,7 +13,7 @@ from playwright.sync_api import expect, sync_playwright
 from running import start
 from verses import MOON
 
-from tibpoem_fairseq.corpus.limits import REQUEST_BYTES
+from tibpoem_fairseq.documents.limits import REQUEST_BYTES
 
 CHROMIUM = shutil.which(os.environ.get("CHROMIUM", "chromium")) or shutil.which("chromium-browser")
 OFFLINE = (

@@ -17,14 +17,14 @@ from tibpoem_fairseq.composing.model import model_folder
 from tibpoem_fairseq.composing.request import Request
 from tibpoem_fairseq.composing.rules import NoLoop
 from tibpoem_fairseq.composing.search import Draft, search
-from tibpoem_fairseq.corpus.fingerprint import Fingerprint, hash_lines
-from tibpoem_fairseq.corpus.stanza import Stanza
-from tibpoem_fairseq.corpus.vocabulary import PAD_ID
 from tibpoem_fairseq.evaluation.craft import has_loop, holds
 from tibpoem_fairseq.prosody.edges import may_close_sentence
 from tibpoem_fairseq.prosody.scansion import scan
+from tibpoem_fairseq.prosody.stanza import Stanza
 from tibpoem_fairseq.script.lines import split_lines, syllables
 from tibpoem_fairseq.script.syllable import LETTERS, bare_root
+from tibpoem_fairseq.vocabulary.fingerprint import Fingerprint, hash_lines
+from tibpoem_fairseq.vocabulary.symbols import PAD_ID
 
 MODELS = ["default", "gtpm"]
 

@@ -2,7 +2,7 @@
 
 import random
 
-from tibpoem_fairseq.corpus.stanza import Stanza
+from tibpoem_fairseq.prosody.stanza import Stanza
 from tibpoem_fairseq.script.lines import write_line
 
 MOON = [

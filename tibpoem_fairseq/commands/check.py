@@ -37,8 +37,8 @@ def _show(stanza: "Scansion") -> None:
 
 
 def run(args: Namespace) -> int:
-    from ..corpus.documents import read_document
-    from ..corpus.limits import CHECKED_BYTES
+    from ..documents.limits import CHECKED_BYTES
+    from ..documents.text import read_document
     from ..prosody.scansion import scan
 
     text = read_document(args.file, CHECKED_BYTES)

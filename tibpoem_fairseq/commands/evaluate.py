@@ -22,8 +22,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     from ..composing.poet import Poet
-    from ..corpus.regular import load_regular
     from ..evaluation.report import tables
+    from ..preparation.regular import load_regular
 
     if args.poems < 0:
         raise InputError("--poems cannot be negative")

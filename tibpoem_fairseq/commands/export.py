@@ -33,7 +33,7 @@ def run(args: Namespace) -> None:
     own_lines = [] if args.no_fingerprint else model.own_lines
     model = replace(model, default_style=args.default_style, metres=args.metres, own_lines=own_lines)
     if args.calibrate:
-        from ..corpus.stanza import read_stanzas
+        from ..documents.stanza_file import read_stanzas
         from ..evaluation.calibration import calibrate
 
         for name, scale in calibrate(model, list(read_stanzas(data / "valid.jsonl"))).items():

@@ -40,9 +40,9 @@ def extract(paths: Sequence[Path], output: Path, workers: int | None = None) -> 
     from tqdm import tqdm
 
     from ..atomic import new_file
-    from ..corpus.entries import Failure
-    from ..corpus.harvest import Harvest, harvest, usable_cores
-    from ..corpus.library import entries, list_files
+    from ..documents.entries import Failure
+    from ..documents.library import entries, list_files
+    from ..extraction.harvest import Harvest, harvest, usable_cores
 
     if workers is not None and workers < 1:
         raise InputError("--workers must be at least 1")

@@ -54,12 +54,12 @@ def run(args: Namespace) -> int:
 
     from ..atomic import new_folder
     from ..composing.model import Model, model_folder
-    from ..corpus.fingerprint import Fingerprint, hash_lines
-    from ..corpus.prepare import Options, write_text_files
-    from ..corpus.regular import load_regular
-    from ..corpus.split import make_splits
-    from ..corpus.stanza import read_stanzas
+    from ..documents.stanza_file import read_stanzas
     from ..evaluation.perplexity import paired_perplexities
+    from ..preparation.prepare import Options, write_text_files
+    from ..preparation.regular import load_regular
+    from ..preparation.split import make_splits
+    from ..vocabulary.fingerprint import Fingerprint, hash_lines
 
     base = Model.load(args.model)
     if base.is_chain:

@@ -22,11 +22,11 @@ def run(args: Namespace) -> None:
     import gc
 
     from ..atomic import new_folder
-    from ..corpus.harvest import usable_cores
-    from ..corpus.prepare import Options, write_text_files
-    from ..corpus.regular import load_regular
-    from ..corpus.split import make_splits
-    from ..corpus.styles import read_style_rules
+    from ..extraction.harvest import usable_cores
+    from ..preparation.prepare import Options, write_text_files
+    from ..preparation.regular import load_regular
+    from ..preparation.split import make_splits
+    from ..preparation.styles import read_style_rules
 
     if args.syllables < 1 or args.seed < 0:
         raise InputError("--syllables must be at least 1, and --seed at least 0")

@@ -20,7 +20,7 @@ def run(args: Namespace) -> None:
 
     from ..composing.poet import Poet
     from ..composing.scoring import score_stanzas
-    from ..corpus.stanza import read_stanzas
+    from ..documents.stanza_file import read_stanzas
     from ..script.lines import write_line
 
     model = Poet(args.model).model

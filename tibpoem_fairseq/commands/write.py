@@ -41,8 +41,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def _read_file(path: Path) -> str:
-    from ..corpus.documents import read_document
-    from ..corpus.limits import TOPICS_BYTES
+    from ..documents.limits import TOPICS_BYTES
+    from ..documents.text import read_document
 
     return read_document(path, TOPICS_BYTES)
 

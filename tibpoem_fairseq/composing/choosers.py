@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..corpus.vocabulary import PAD_ID
 from ..prosody.feet import foot_starts
+from ..vocabulary.symbols import PAD_ID
 from .decoders import Ids
 from .ranking import Ranking
 from .search import Draft, Mask, Scores

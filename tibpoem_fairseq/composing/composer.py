@@ -6,14 +6,14 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import torch
 
-from ..corpus.fingerprint import Fingerprint, hash_lines
-from ..corpus.rows import stanza_source
-from ..corpus.vocabulary import PAD_ID, style_symbol
 from ..networks.batch import padded_ids
 from ..prosody.forms import OPEN
 from ..prosody.metre import LINES_IN_STANZA, from_beats
 from ..script.lines import Line
 from ..script.syllable import LETTERS
+from ..vocabulary.fingerprint import Fingerprint, hash_lines
+from ..vocabulary.rows import stanza_source
+from ..vocabulary.symbols import PAD_ID, style_symbol
 from .choosers import RankedSampling, Sampling
 from .decoders import ChainDecoder, Decoder, Ids, NetworkDecoder
 from .layout import Layout

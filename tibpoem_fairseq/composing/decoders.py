@@ -8,11 +8,11 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from ..corpus.rows import module_source
-from ..corpus.vocabulary import EOS_ID, UNK_ID
 from ..networks.base import Network, select_rows
 from ..networks.batch import padded_ids
 from ..networks.output import Odds
+from ..vocabulary.rows import module_source
+from ..vocabulary.symbols import EOS_ID, UNK_ID
 from .model import Model
 
 Ids = NDArray[np.int64]

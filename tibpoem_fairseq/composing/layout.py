@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 
-from ..corpus.lexicon import Lexicon
 from ..errors import InputError
 from ..prosody.edges import may_close_sentence
 from ..prosody.feet import WORD_ENDINGS, feet, foot_starts
@@ -14,6 +13,7 @@ from ..prosody.metre import BEAT, LINES_IN_STANZA, to_beats
 from ..prosody.particles import correction
 from ..script.lines import Line, write_word
 from ..script.syllable import bare_root
+from ..vocabulary.lexicon import Lexicon
 from .request import Brief
 
 _MOST_TRIES = 3000

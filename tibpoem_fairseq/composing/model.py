@@ -6,14 +6,14 @@ from pathlib import Path
 
 from safetensors import SafetensorError
 
-from ..corpus.fingerprint import FINGERPRINT_FILE, Fingerprint, fingerprints_in
-from ..corpus.lexicon import LEXICON_FILE, Lexicon
-from ..corpus.rows import CONTEXT_LINES
-from ..corpus.vocabulary import DICTIONARY_FILE, METRES, Vocabulary, metre_symbol
 from ..errors import InputError
 from ..networks.base import Network
 from ..networks.storage import load_network, save_network
 from ..resources import DATA
+from ..vocabulary.fingerprint import FINGERPRINT_FILE, Fingerprint, fingerprints_in
+from ..vocabulary.lexicon import LEXICON_FILE, Lexicon
+from ..vocabulary.rows import CONTEXT_LINES
+from ..vocabulary.symbols import DICTIONARY_FILE, METRES, Vocabulary, metre_symbol
 
 FORMAT = 1
 DESCRIPTION_FILE = "model.json"

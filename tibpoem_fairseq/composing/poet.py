@@ -11,18 +11,18 @@ from typing import Any
 
 import torch
 
-from ..corpus.fingerprint import FINGERPRINT_FILE, Fingerprint
-from ..corpus.stanza import Stanza
 from ..errors import InputError
 from ..prosody.feet import in_words
 from ..prosody.forms import OPEN
 from ..prosody.metre import BEAT, LINES_IN_STANZA, commonest_metre, from_beats, to_beats
+from ..prosody.stanza import Stanza
 from ..resources import DATA
 from ..script.lines import Line, write_line, write_word
 from ..script.pronunciation import pronounce
 from ..script.syllable import emphasised
 from ..script.typed import read_line
 from ..script.wylie import to_wylie
+from ..vocabulary.fingerprint import FINGERPRINT_FILE, Fingerprint
 from .composer import CHAIN_SETTINGS, Composer, Job, Settings
 from .layout import Layout, lay_out
 from .model import Model

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..corpus.rows import MOST_TOPICS
 from ..errors import InputError
 from ..prosody.feet import WORD_ENDINGS
 from ..prosody.forms import TemplateRow, read_acrostic, read_template
 from ..prosody.metre import LINES_IN_STANZA, commonest_metre
 from ..script.lines import Line
 from ..script.typed import read_topics, read_word
+from ..vocabulary.rows import MOST_TOPICS
 from .model import Model
 
 USUAL_METRE = 7

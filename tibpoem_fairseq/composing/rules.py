@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..corpus.fingerprint import PLACE_FACTORS, Fingerprint, Hashes
-from ..corpus.vocabulary import BEAT_ID, PAD_ID
 from ..prosody.feet import foot_starts
+from ..vocabulary.fingerprint import PLACE_FACTORS, Fingerprint, Hashes
+from ..vocabulary.symbols import BEAT_ID, PAD_ID
 from .decoders import Ids
 from .search import Draft, Mask
 from .syllabary import DISAGREES, Syllabary

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
-from ..corpus.rows import line_source, module_source, stanza_source
-from ..corpus.stanza import Stanza
-from ..corpus.vocabulary import ANY_STYLE_ID, BEAT_ID, METRES, UNK_ID, is_syllable
 from ..networks.base import Network
 from ..networks.batch import padded_ids
 from ..networks.output import Odds
 from ..prosody.metre import LINES_IN_STANZA, to_beats
+from ..prosody.stanza import Stanza
 from ..script.lines import Line
+from ..vocabulary.rows import line_source, module_source, stanza_source
+from ..vocabulary.symbols import ANY_STYLE_ID, BEAT_ID, METRES, UNK_ID, is_syllable
 from .decoders import Ids, after_start, for_network
 from .model import Model
 from .search import Scores

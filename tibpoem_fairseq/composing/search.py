@@ -9,8 +9,8 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from ..corpus.vocabulary import PAD_ID
 from ..networks.output import Odds
+from ..vocabulary.symbols import PAD_ID
 from .decoders import Decoder, Ids
 
 Mask = NDArray[np.bool_]

@@ -5,13 +5,13 @@ from copy import copy
 
 import numpy as np
 
-from ..corpus.fingerprint import syllable_code
-from ..corpus.vocabulary import Vocabulary, is_syllable
 from ..prosody.edges import NO_EVIDENCE, edge_tables, may_close_sentence
 from ..prosody.feet import LEANING, PARTICLES
 from ..prosody.metre import optional_beats
 from ..prosody.particles import CHECKED_PARTICLES, OPEN, agreement_class, form_after_class
 from ..script.syllable import LETTERS, SUFFIXES, Spelling, attested, bare_root, spelling
+from ..vocabulary.fingerprint import syllable_code
+from ..vocabulary.symbols import Vocabulary, is_syllable
 
 _STRAY_AFFIXES = ("འི", "འང", "འུ", "འམ")
 _FREQUENT = 1 / 20_000  # of a model's own verse; a syllable so common there needs no other witness

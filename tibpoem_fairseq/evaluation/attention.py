@@ -11,12 +11,12 @@ from matplotlib.font_manager import FontProperties, fontManager
 from ..composing.decoders import after_start, for_network
 from ..composing.poet import Poem, Poet
 from ..composing.search import Scores
-from ..corpus.rows import module_source, stanza_source
-from ..corpus.vocabulary import BEAT_ID, EOS_ID, LINE_BREAK_ID, style_symbol
 from ..networks.base import Network
 from ..prosody.metre import LINES_IN_STANZA, to_beats
 from ..resources import TIBETAN_FONT
 from ..script.lines import syllables
+from ..vocabulary.rows import module_source, stanza_source
+from ..vocabulary.symbols import BEAT_ID, EOS_ID, LINE_BREAK_ID, style_symbol
 
 _CELL = 0.42  # inches
 _SIGNS = {LINE_BREAK_ID: "།", EOS_ID: "༄", BEAT_ID: "+"}

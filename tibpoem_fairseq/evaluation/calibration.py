@@ -9,8 +9,8 @@ from collections.abc import Sequence
 import torch
 
 from ..composing.model import Model
-from ..corpus.stanza import Stanza
 from ..errors import InputError
+from ..prosody.stanza import Stanza
 from .perplexity import paired_perplexities
 
 _SCALED = ("from_pair.weight", "gain")

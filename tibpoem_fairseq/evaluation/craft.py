@@ -4,15 +4,15 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 
-from ..corpus.fingerprint import Fingerprint, hash_lines
-from ..corpus.rows import find
-from ..corpus.stanza import Stanza
 from ..prosody.edges import may_close_sentence
 from ..prosody.feet import PARTICLES, foot_starts
 from ..prosody.metre import beat_range, to_beats
 from ..prosody.scansion import particle_faults
+from ..prosody.stanza import Stanza
 from ..script.lines import Line
 from ..script.syllable import Spelling, spelling
+from ..vocabulary.fingerprint import Fingerprint, hash_lines
+from ..vocabulary.rows import find
 
 
 def percent(flags: Iterable[object]) -> float | None:

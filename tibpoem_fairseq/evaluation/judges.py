@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from safetensors import safe_open
 from safetensors.numpy import save
 
-from ..corpus.stanza import Stanza
-from ..corpus.vectors import train_vectors
+from ..preparation.vectors import train_vectors
 from ..prosody.feet import LEANING, WORD_ENDINGS
+from ..prosody.stanza import Stanza
 from ..script.lines import Line
 from ..script.syllable import without_affix
 

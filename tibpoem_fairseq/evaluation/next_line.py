@@ -14,11 +14,11 @@ from ..composing.poet import Poet
 from ..composing.rules import SoundSyllables
 from ..composing.search import Draft, search
 from ..composing.threads import in_batches
-from ..corpus.rows import stanza_source
-from ..corpus.stanza import Stanza
-from ..corpus.vocabulary import ANY_STYLE_ID, PAD_ID
 from ..prosody.metre import to_beats
+from ..prosody.stanza import Stanza
 from ..script.lines import Line
+from ..vocabulary.rows import stanza_source
+from ..vocabulary.symbols import ANY_STYLE_ID, PAD_ID
 
 BEAM = 5
 

@@ -7,10 +7,10 @@ import numpy as np
 
 from ..composing.poet import Poet
 from ..composing.scoring import LineScores, score_first_lines, score_stanzas
-from ..corpus.rows import opening_topic
-from ..corpus.stanza import Stanza
 from ..prosody.metre import LINES_IN_STANZA
+from ..prosody.stanza import Stanza
 from ..script.lines import Line
+from ..vocabulary.rows import opening_topic
 from . import overlap, perplexity
 from .bootstrap import Estimate, Measure, Totals, difference, estimate
 from .next_line import BEAM, write_line

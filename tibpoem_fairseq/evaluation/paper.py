@@ -7,10 +7,11 @@ from pathlib import Path
 
 from ..composing.model import Model
 from ..composing.poet import Poet
-from ..corpus.split import random_test_rows
-from ..corpus.stanza import Stanza, read_stanzas
-from ..corpus.vocabulary import is_syllable
+from ..documents.stanza_file import read_stanzas
+from ..preparation.split import random_test_rows
+from ..prosody.stanza import Stanza
 from ..script.lines import Line
+from ..vocabulary.symbols import is_syllable
 from . import next_line, overlap
 from .arms import ARMS
 from .outcome import MEASURES, Outcome, by_line, from_own_lines, from_true_lines

@@ -7,8 +7,8 @@ import numpy as np
 
 from ..composing.model import Model
 from ..composing.scoring import LineScores, score_stanzas
-from ..corpus.stanza import Stanza
 from ..errors import InputError
+from ..prosody.stanza import Stanza
 from .bootstrap import Estimate, Totals, estimate
 
 PROTOCOL = (

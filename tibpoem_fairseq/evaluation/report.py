@@ -9,7 +9,8 @@ from pathlib import Path
 from ..composing.poet import Poet
 from ..composing.request import Request
 from ..composing.scoring import score_stanzas
-from ..corpus.stanza import Stanza, read_stanzas
+from ..documents.stanza_file import read_stanzas
+from ..prosody.stanza import Stanza
 from ..resources import DATA
 from ..script.lines import Line, syllables, write_word
 from . import next_line, overlap, perplexity

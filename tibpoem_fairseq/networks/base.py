@@ -5,7 +5,7 @@ from typing import Any
 
 from torch import Tensor, nn
 
-from ..corpus.vocabulary import METRE_OFFSET
+from ..vocabulary.symbols import METRE_OFFSET
 from .output import SyllableOutput
 
 State = dict[str, Tensor]  # every tensor has one row a hypothesis
@@ -26,7 +26,7 @@ class Dropout(nn.Dropout):
 
 
 class Network(nn.Module, ABC):
-    """Reads a source from `corpus.rows`, and predicts beats one after another.
+    """Reads a source from `vocabulary.rows`, and predicts beats one after another.
 
     `previous` (B, T) is `</s>` and then the beats so far. `ahead` (B, T) holds the beats that are
     fixed in advance and padding elsewhere; a network may ignore it.

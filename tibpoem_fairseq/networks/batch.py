@@ -7,7 +7,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from ..corpus.vocabulary import PAD_ID
+from ..vocabulary.symbols import PAD_ID
 
 
 def padded_ids(rows: Sequence[Sequence[int]]) -> NDArray[np.int64]:

@@ -7,8 +7,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
-from ..corpus.vocabulary import METRES, PAD_ID
 from ..errors import InputError
+from ..vocabulary.symbols import METRES, PAD_ID
 from .attention import LuongAttention
 from .base import Dropout, Network, State, metres_of, new_embedding
 from .options import option

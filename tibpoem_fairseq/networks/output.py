@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from ..corpus.vocabulary import UNK_ID
+from ..vocabulary.symbols import UNK_ID
 
 
 class SyllableOutput(nn.Module):

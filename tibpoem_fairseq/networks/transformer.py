@@ -11,9 +11,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from ..corpus.vocabulary import EOS_ID, METRES, PAD_ID, TOPIC_END_ID
 from ..errors import InputError
 from ..prosody.metre import LINES_IN_STANZA
+from ..vocabulary.symbols import EOS_ID, METRES, PAD_ID, TOPIC_END_ID
 from .base import Dropout, Network, State, metres_of, new_embedding
 from .options import option
 from .output import SyllableOutput

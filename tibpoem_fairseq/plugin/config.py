@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from fairseq.dataclass import ChoiceEnum, FairseqDataclass
 from omegaconf import II, MISSING
 
-from ..corpus.rows import MODULES
 from ..networks.options import option
+from ..vocabulary.rows import MODULES
 
 POEM_MODULES = ChoiceEnum(["auto", *MODULES])
 SEARCHES = ChoiceEnum(["auto", "fairseq"])

@@ -8,7 +8,7 @@ import torch
 from fairseq.data import Dictionary
 from torch import Tensor
 
-from ..corpus.vocabulary import EOS_ID, FAIRSEQ_SYMBOLS, Vocabulary
+from ..vocabulary.symbols import EOS_ID, FAIRSEQ_SYMBOLS, Vocabulary
 
 
 class PoemDictionary(Dictionary):

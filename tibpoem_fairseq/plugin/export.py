@@ -9,8 +9,8 @@ import torch
 from fairseq.models import MODEL_REGISTRY
 
 from ..composing.model import Model
-from ..corpus.vocabulary import DICTIONARY_FILE, Vocabulary
 from ..errors import InputError
+from ..vocabulary.symbols import DICTIONARY_FILE, Vocabulary
 from .dictionary import PoemDictionary
 from .fixes import readable_checkpoint
 from .models import PoemModel

@@ -20,12 +20,12 @@ from ..composing.scoring import score_beats
 from ..composing.search import Draft, Rule, Scores, search
 from ..composing.syllabary import Syllabary
 from ..composing.threads import in_batches
-from ..corpus.rows import split_topics
-from ..corpus.vocabulary import EOS_ID, METRE_OFFSET, PAD_ID, UNK_ID, style_of
 from ..errors import InputError
 from ..networks.base import Network
 from ..prosody.metre import to_beats
 from ..script.lines import write_word
+from ..vocabulary.rows import split_topics
+from ..vocabulary.symbols import EOS_ID, METRE_OFFSET, PAD_ID, UNK_ID, style_of
 from .dictionary import PoemDictionary
 
 logger = logging.getLogger(__name__)

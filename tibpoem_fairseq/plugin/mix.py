@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ..corpus.vocabulary import Vocabulary, style_symbol
 from ..errors import InputError
+from ..vocabulary.symbols import Vocabulary, style_symbol
 from .store import Indices, StanzaStore
 
 

@@ -10,14 +10,14 @@ from fairseq.models import BaseFairseqModel, FairseqEncoder, FairseqIncrementalD
 from torch import Tensor, nn
 
 from ..composing.model import Model
-from ..corpus.rows import MODULES
-from ..corpus.vectors import VECTORS_FILE
-from ..corpus.vocabulary import PAD_ID, Vocabulary
 from ..errors import InputError
 from ..networks.base import Network, State, select_rows
 from ..networks.bilstm import BiLSTMConfig, BiLSTMLuong
 from ..networks.options import option
 from ..networks.transformer import StanzaConfig, StanzaTransformer
+from ..preparation.vectors import VECTORS_FILE
+from ..vocabulary.rows import MODULES
+from ..vocabulary.symbols import PAD_ID, Vocabulary
 from .muon import TABLE
 from .starting import start_from_model, start_from_vectors
 

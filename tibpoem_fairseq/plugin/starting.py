@@ -8,9 +8,9 @@ import torch
 from torch import nn
 
 from ..composing.model import Model
-from ..corpus.vocabulary import Vocabulary
 from ..errors import InputError
 from ..networks.base import Network
+from ..vocabulary.symbols import Vocabulary
 
 
 def start_from_vectors(embedding: nn.Embedding, path: Path) -> None:

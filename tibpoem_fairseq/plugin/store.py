@@ -6,10 +6,10 @@ import numpy as np
 from fairseq.data.indexed_dataset import MMapIndexedDataset
 from numpy.typing import NDArray
 
-from ..corpus.rows import BEATS_AT, FOLLOWS_AT, METRE_AT, STYLE_AT, split_topics
-from ..corpus.vocabulary import FOLLOWS_ID, METRE_OFFSET, METRES
 from ..errors import InputError
 from ..prosody.metre import LINES_IN_STANZA
+from ..vocabulary.rows import BEATS_AT, FOLLOWS_AT, METRE_AT, STYLE_AT, split_topics
+from ..vocabulary.symbols import FOLLOWS_ID, METRE_OFFSET, METRES
 
 Indices = NDArray[np.int64]
 

@@ -21,10 +21,10 @@ from ..bleu import bleu2
 from ..composing.model import Model
 from ..composing.poet import Poet
 from ..composing.syllabary import Syllabary
-from ..corpus.split import random_test_rows
-from ..corpus.vocabulary import DICTIONARY_FILE, METRES, Vocabulary
 from ..errors import InputError
+from ..preparation.split import random_test_rows
 from ..prosody.metre import LINES_IN_STANZA
+from ..vocabulary.symbols import DICTIONARY_FILE, METRES, Vocabulary
 from .config import TibetanPoemConfig
 from .dictionary import PoemDictionary
 from .generators import FairseqSearch, Hypotheses, OwnSearch, PoetSearch, no_answer

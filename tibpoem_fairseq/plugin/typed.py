@@ -4,12 +4,12 @@ import logging
 from dataclasses import dataclass
 
 from ..composing.request import USUAL_METRE
-from ..corpus.rows import CONTEXT_LINES, line_source, stanza_source
-from ..corpus.vocabulary import EOS_ID, METRES, style_symbol
 from ..errors import InputError
 from ..prosody.metre import LINES_IN_STANZA, commonest_metre, from_beats, to_beats
 from ..script.lines import write_line
 from ..script.typed import read_lines, read_topics
+from ..vocabulary.rows import CONTEXT_LINES, line_source, stanza_source
+from ..vocabulary.symbols import EOS_ID, METRES, style_symbol
 from .dictionary import PoemDictionary
 
 logger = logging.getLogger(__name__)

@@ -9,10 +9,10 @@ import torch
 from fairseq.data import FairseqDataset
 from torch import Tensor
 
-from ..corpus.rows import CONTEXT_LINES, MOST_TOPICS, find, line_source, opening_topic, stanza_source
-from ..corpus.vocabulary import ANY_STYLE_ID, EOS_ID, PAD_ID
 from ..networks.batch import padded
 from ..prosody.metre import LINES_IN_STANZA
+from ..vocabulary.rows import CONTEXT_LINES, MOST_TOPICS, find, line_source, opening_topic, stanza_source
+from ..vocabulary.symbols import ANY_STYLE_ID, EOS_ID, PAD_ID
 from .store import Indices, StanzaStore
 
 

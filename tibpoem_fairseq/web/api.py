@@ -10,7 +10,7 @@ from werkzeug.exceptions import HTTPException
 
 from ..composing.poet import Poet
 from ..composing.request import Request
-from ..corpus.limits import REQUEST_BYTES
+from ..documents.limits import REQUEST_BYTES
 from ..errors import InputError
 from ..prosody.scansion import scan, scan_rows
 from .guard import add_headers, refuse_other_sites

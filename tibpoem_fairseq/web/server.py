@@ -8,7 +8,7 @@ import webbrowser
 from waitress import create_server
 
 from ..composing.poet import Poet
-from ..corpus.limits import REQUEST_BYTES
+from ..documents.limits import REQUEST_BYTES
 from ..errors import InputError
 from .api import create_app
 

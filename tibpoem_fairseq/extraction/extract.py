@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ..prosody.metre import LINES_IN_STANZA
+from ..prosody.stanza import Stanza
 from ..script.lines import split_blocks
 from .cutting import stanza_starts
 from .filters import fault
 from .runs import Run, find_runs
-from .stanza import Stanza
 
 WORK_START = re.compile(r"\{(D\d+[a-z]?)\}")  # Derge catalogue numbers, in volumes of many works
 

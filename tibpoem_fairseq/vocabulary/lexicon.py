@@ -6,10 +6,10 @@ from functools import cached_property
 from pathlib import Path
 
 from ..prosody.feet import WORD_ENDINGS
+from ..prosody.stanza import Stanza
 from ..script.lines import Line
 from ..script.syllable import TSHEG
 from .rows import MOST_TOPICS
-from .stanza import Stanza
 from .stems import BREAK, stem_feet, stem_of
 
 LEXICON_FILE = "words.txt"

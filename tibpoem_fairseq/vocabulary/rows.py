@@ -8,8 +8,8 @@ from itertools import groupby
 from typing import TypeVar
 
 from ..prosody.metre import to_beats
-from .stanza import Stanza
-from .vocabulary import (
+from ..prosody.stanza import Stanza
+from .symbols import (
     FOLLOWS,
     FRESH,
     LINE_BREAK_ID,

@@ -13,8 +13,8 @@ from typing import IO, Any
 
 from ..errors import InputError
 from . import limits
-from .documents import DOCUMENT_SUFFIXES, suffix_of
 from .entries import Document, Entry, Failure, Skipped
+from .text import DOCUMENT_SUFFIXES, suffix_of
 
 _COMPRESSED: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _TARS = (".tar", ".tgz", ".tbz2", ".txz", ".tar.gz", ".tar.bz2", ".tar.xz")

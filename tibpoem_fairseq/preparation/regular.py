@@ -5,11 +5,12 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from ..documents.stanza_file import read_stanzas
 from ..errors import InputError
 from ..prosody.metre import LINES_IN_STANZA, beat_range
-from .stanza import Stanza, only, read_stanzas
+from ..prosody.stanza import Stanza, only
+from ..vocabulary.symbols import METRES
 from .styles import STYLE_NAME
-from .vocabulary import METRES
 
 logger = logging.getLogger(__name__)
 

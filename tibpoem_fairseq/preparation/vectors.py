@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
 
-from .stanza import Stanza
+from ..prosody.stanza import Stanza
 
 VECTORS_FILE = "vectors.npy"
 

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..documents.text import read_rows
 from ..errors import InputError
+from ..prosody.stanza import Stanza
 from ..script.lines import write_word
-from .documents import read_rows
-from .stanza import Stanza
 
 STYLE_NAME = re.compile(r"\w[\w-]*")
 

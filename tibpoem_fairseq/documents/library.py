@@ -7,8 +7,8 @@ from pathlib import Path
 from ..errors import InputError
 from . import limits
 from .archives import Unpacker, is_archive, is_hidden, is_wanted
-from .documents import is_plain
 from .entries import Document, Entry, Failure, Skipped
+from .text import is_plain
 
 
 def list_files(paths: Sequence[Path]) -> list[tuple[str, Path | None]]:

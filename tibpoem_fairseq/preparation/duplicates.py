@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from .stanza import Stanza, only
+from ..prosody.stanza import Stanza, only
 
 _SHARED_LINES, _SHARED_HALVES = 3, 5
 

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Sequence
 from tqdm import tqdm
 
 from ..errors import InputError
+from ..prosody.stanza import Stanza, only
 from .duplicates import distinct
-from .stanza import Stanza, only
 
 logger = logging.getLogger(__name__)
 Splits = dict[str, list[Stanza]]

@@ -9,14 +9,14 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
+from ..vocabulary.fingerprint import FINGERPRINT_FILE, Fingerprint, hash_lines
+from ..vocabulary.lexicon import LEXICON_FILE, Lexicon
+from ..vocabulary.rows import to_row
+from ..vocabulary.symbols import DICTIONARY_FILE, Vocabulary
 from .associations import Associations
-from .fingerprint import FINGERPRINT_FILE, Fingerprint, hash_lines
-from .lexicon import LEXICON_FILE, Lexicon
-from .rows import to_row
 from .split import Splits
 from .styles import StyleRule, assign_styles
 from .vectors import VECTORS_FILE, train_vectors
-from .vocabulary import DICTIONARY_FILE, Vocabulary
 from .words import learn_words
 
 logger = logging.getLogger(__name__)

@@ -9,9 +9,9 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any
 
+from ..prosody.stanza import Stanza
 from ..script.lines import Line
-from .stanza import Stanza
-from .stems import BREAK, stem_feet, stem_of
+from ..vocabulary.stems import BREAK, stem_feet, stem_of
 
 _LONGEST_WORD = 3
 _MOST_WORDS = 24_000

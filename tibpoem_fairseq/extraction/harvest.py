@@ -10,12 +10,12 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ..documents.entries import Document, Entry, Failure, Skipped
+from ..documents.limits import MB
+from ..documents.text import document_text
 from ..errors import InputError
 from ..script.wylie import to_unicode
-from .documents import document_text
-from .entries import Document, Entry, Failure, Skipped
 from .extract import WORK_START, find_stanzas
-from .limits import MB
 
 _LARGE = 16 * MB  # bytes; a larger document is shared out in pieces
 _PIECE = 2_000_000  # characters

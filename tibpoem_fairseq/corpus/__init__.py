@@ -1,1 +1,0 @@
-"""From files to stanzas, topics and splits."""

@@ -1,0 +1,1 @@
+"""Finding the stanzas in a text."""

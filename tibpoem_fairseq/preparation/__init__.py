@@ -1,0 +1,1 @@
+"""From stanzas to a data-bin folder."""

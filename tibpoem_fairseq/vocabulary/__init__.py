@@ -1,0 +1,1 @@
+"""The symbols, words and lines that a model knows."""
