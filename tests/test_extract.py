@@ -104,6 +104,9 @@ def test_a_stanza_starts_where_its_sentence_does():
         ("litany", "".join(f"{word}་ནི་རྟག་པ་མ་ཡིན་ནོ། །" for word in "ཤིང རྡོ ཆུ རླུང".split())),
         ("mantra", "ཨོཾ་ཧཱུྃ་ཧྲཱི་ཏྲཱཾ་ཨཱ་ཧཱུྃ་ཕཊ། ཀི་ལི་ཧཱུྃ་ཛ་ཧཱ་ཧཱ་ཧོ། ཏཱ་རེ་ཏུ་རེ་མ་མ་ཧཱུྃ། ས་མ་ཡ་ཧཱུྃ་ཕཊ་སྭཱ་ཧཱ།"),
         ("garbled", "".join(MOON).replace("ཟེར", "ཟེརའཕ")),
+        ("garbled", "".join(MOON).replace("ཟེར", "ངལྕགསཙྪཡུ")),
+        ("garbled", "".join(SPRING).replace("སྐྱིད", "སྐྱྀད")),
+        ("list of names", "ཚེ་རིང་དོན་གྲུབ་རྒྱ་མཚོ། བློ་བཟང་ཕུན་ཚོགས་རྡོ་རྗེ། མཁན་པོ་ངག་དབང་ཆོས་འཕེལ། རྫོང་དཔོན་བསོད་ནམས་དར་རྒྱས།"),
         ("garbled", "".join(SPRING).replace("གྱིས", "གྱེས")),
         ("prose rhythm", "ཁོ་རང་གི་ཁྱིམ་དུ་སོང་ནས། ཨ་ཕས་ཀྱང་ཇ་བསྐོལ་ཞིང་བླུགས། གཞན་རྣམས་ནི་ཕྱི་ནས་ལོག་སྟེ། ཚང་མ་ལ་ཁྱིམ་གྱི་ཟས་བྱིན།"),
     ],
@@ -121,3 +124,72 @@ def test_works_and_sequence_are_recorded():
         ("D1", True, 7),
         ("D2", False, 9),
     ]
+
+
+def paged(rows, size, foot="{}", head="ཟླ་བའི་གླུ་ཡི་ཕྱོགས་བསྒྲིགས།"):
+    pages = [rows[at : at + size] for at in range(0, len(rows), size)]
+    return "".join("\n".join([head, *page, foot.format(number), "\n\n"]) for number, page in enumerate(pages, 57))
+
+
+SCANS = {
+    "stray row": "\n".join([*LINES[:2], "ཀྱི", *LINES[2:]]),
+    "specks": "".join(f"{line}\n{speck}\n" for line, speck in zip(LINES, ["་", "1:|:ཀ", "p", "། །"] * 4, strict=True)),
+    "stray tail": "\n".join([LINES[0], LINES[1] + " ཀྱི་", *LINES[2:]]),
+    "tails": "".join(
+        f"{line} {tail}\n" for line, tail in zip(LINES, ["ས་ ནང་", "21:|", "ང་། །", "ལ"] * 4, strict=True)
+    ),
+    "margins": "\n་\n".join(f"ཎྞཾ {line}" for line in LINES),
+    "gaps": "\n་\n".join(LINES).replace("མཚོ", "མ ཚོ").replace("ཟེར", "ཟེ ར "),
+    **{f"pages of {size}": paged(LINES, size) for size in (3, 5, 7)},
+    "dashed page numbers": paged(LINES, 6, "- {} -", ""),
+    "a head in the metre": paged(LINES, 5, head="ཟླ་བའི་གླུ་ཡི་ཕྱོགས་བསྒྲིགས་མ།"),
+    "wrapped pages": paged(wrapped_at_tshegs(60).split("\n"), 3),
+    "heading with a tsheg": "དཔེར་ན་\n" + "\n".join(LINES),
+    "lettered": "".join(f"{'ཀཁགང'[at % 4]}༽ {line}\n" for at, line in enumerate(LINES)),
+    "title marks": RUNNING.replace("ཟླ་བ་", "《ཟླ་བ་》"),
+    "no shad after nga": "\n".join(LINES).replace("ཞིང་། །", "ཞིང་"),
+    "abbreviations": RUNNING.replace("སེམས", "སེཾས").replace("གཟུགས", "གཟུཊ").replace("ཐམས་ཅད", "ཐཾད"),
+    "a lost tsheg": RUNNING.replace("འོད་ཟེར", "འོདཟེར").replace("ནམ་མཁའི", "ནམཁའི"),
+}
+
+
+@pytest.mark.parametrize("scan", SCANS)
+def test_the_same_verse_however_it_was_scanned(scan):
+    assert found(SCANS[scan]) == STANZAS
+
+
+def test_a_refrain_is_no_running_head():
+    stanzas = [[*stanza[:3], MOON[3]] for stanza in (MOON, SPRING, MOTHER)]
+    assert found("".join(f"{at}\n" + "\n".join(stanza) + "\n" for at, stanza in enumerate(stanzas, 1))) == stanzas
+
+
+@pytest.mark.parametrize("before", ["\n", "{}\n", "\n({})\n", "{}. "])
+def test_no_stanza_spans_two_songs(before):
+    songs = [MOON[:2], SPRING, [*MOON[2:], MOON[0]], MOTHER, MOON[1:3], MOON[::3]]
+    assert found("".join(before.format(at) + "\n".join(song) + "\n" for at, song in enumerate(songs, 1))) == [
+        SPRING,
+        MOTHER,
+    ]
+
+
+def test_a_song_starts_where_its_lines_start_to_answer_each_other():
+    song = ["གངས་རི་མཐོན་པོའི་རྩེ་ན། །", "སེང་གེ་དཀར་མོ་འདུག་གོ། །", "གངས་རི་འགྱུར་བ་མེད་ན། །", "སེང་གེ་སེམས་པ་སྐྱིད་དོ། །"]
+    assert found("\n".join(["ཆུ་མོ་ཐུར་ལ་འབབ་དུས། །", "ཉ་མོ་གྱེན་ལ་རྒྱུག་སོང་། །", *song])) == [song]
+
+
+def test_proverbs_of_two_lines_are_not_paired_into_stanzas():
+    pairs = [
+        ("རྟ་ལ་སྒ་མེད་ཞོན་དཀའ། །", "མི་ལ་གྲོགས་མེད་འཚོ་དཀའ། །"),
+        ("ཆུ་ཆེན་ཟམ་པས་སྒྲོལ་ཐུབ། །", "དོན་ཆེན་གྲོས་ཀྱིས་སྒྲུབ་ཐུབ། །"),
+        ("ཤིང་གི་རྩ་བ་ས་རེད། །", "གཏམ་གྱི་རྩ་བ་བདེན་རེད། །"),
+        ("ཁ་ཡིས་མང་པོ་མ་བཤད། །", "ལག་པས་མང་པོ་མ་ལེན། །"),
+    ]
+    dropped = Counter()
+    assert found("\n".join(line for pair in pairs for line in pair), dropped) == []
+    assert +dropped == {"separate sayings": 8}
+
+
+def test_a_long_line_may_lack_a_foot():
+    lines = ["ཡིད་འོང་མཛེས་པའི་" + line for line in SPRING[:3]]
+    (stanza,) = find_stanzas("".join([*lines, "ཡིད་འོང་" + SPRING[3]]), "", Counter())
+    assert (stanza.metre, stanza.irregular) == (11, 4)

@@ -1,6 +1,7 @@
 """Finding stretches of lines in one metre."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate, repeat
@@ -8,11 +9,16 @@ from itertools import accumulate, repeat
 import numpy as np
 
 from ..prosody.metre import LINES_IN_STANZA, LONGEST_METRE, SHORTEST_METRE, beat_range
-from ..script.lines import Line, to_syllables
-from ..script.syllable import TSHEG
+from ..script.lines import CRIES, Line, to_syllables
+from ..script.syllable import TSHEG, Spelling, fused_pairs, spelling
+from .abbreviations import contracted
 
 _DETACHED_AFFIX = re.compile("་(?=(?:འང|འི|འམ|འོ)(?:་|$))")
-_Found = tuple[Line, bool, int]  # a line, whether it is regular, and its row
+_ENDED_NO_LINE = ("ག", "གི", "གོ", "ཀ", "ཤ", "ཿ")  # a space after these looks like a shad
+_LONGEST_SONG = 12  # lines; a longer block may be a page
+LONG_METRE = 11  # three lines as long as this are seldom equal by chance
+# A line, whether it is regular, and its row. Most are prose that comes to nothing, so are not split until needed.
+_Found = tuple[Line | None, bool, int]
 
 
 @dataclass
@@ -21,6 +27,17 @@ class Run:
     lines: list[Line]
     irregular: set[int]  # indices into `lines`
     after_blank: set[int]  # likewise
+    divides: set[int]  # those of them that surely start a song, a saying or a stanza
+
+
+def _with_lost_tsheg(line: Line) -> Line:
+    """The line with its one impossible syllable read as two, where there is just one way; else empty."""
+    spellings = list(map(spelling, line))
+    if spellings.count(Spelling.WRONG) != 1:
+        return ()
+    at = spellings.index(Spelling.WRONG)
+    pairs = contracted(line[at]) or fused_pairs(line[at])
+    return (*line[:at], *pairs[0], *line[at + 1 :]) if len(pairs) == 1 else ()
 
 
 class _Scanner:
@@ -47,13 +64,16 @@ class _Scanner:
         if count == 2 * metre:  # a lost shad
             both = to_syllables(self.raw_lines[at])
             return [both[:metre], both[metre:]][::step], 1
-        if metre - 4 <= count < metre and metre in beat_range(line := to_syllables(self.raw_lines[at])):
-            return [line], 1
+        if metre - 4 <= count < metre:
+            if metre in beat_range(line := to_syllables(self.raw_lines[at])):
+                return [line], 1
+            if count == metre - 1 and (line := _with_lost_tsheg(line)):
+                return [line], 1
         if count == metre + 1 and (joined := _DETACHED_AFFIX.subn("", self.raw_lines[at], count=1))[1]:
             return [to_syllables(joined[0])], 1
         if 0 <= at + step < len(self.counts) and count + self.counts[at + step] == metre:
             first, second = sorted((at, at + step))
-            if self.raw_lines[first].endswith(("ག", "གི", "གོ", "ཀ", "ཤ", "ཿ")):  # a space that ended no line
+            if self.raw_lines[first].endswith(_ENDED_NO_LINE) or self.raw_lines[first] in CRIES:
                 return [to_syllables(self.raw_lines[first]) + to_syllables(self.raw_lines[second])], 2
         return [], 0
 
@@ -65,7 +85,7 @@ class _Scanner:
         found: list[_Found] = []
         while limit <= at < len(self.counts):
             if self.counts[at] == metre:  # nearly always, so it is worth a short cut
-                found.append((to_syllables(self.raw_lines[at]), True, at))
+                found.append((None, True, at))
                 at += step
                 continue
             lines, rows = self.read(at, metre, step)
@@ -76,7 +96,7 @@ class _Scanner:
             distance = abs(self.counts[at] - metre)
             if distance >= metre - 1 or (distance > 2 and not self._fits(at + step, metre, step)):
                 break
-            found.append((to_syllables(self.raw_lines[at]), False, at))
+            found.append((None, False, at))
             goes_on = self._fits(at + step, metre, step) and (distance != 2 or not self._changes_metre(at, step))
             if not goes_on:
                 break
@@ -99,7 +119,11 @@ class _Scanner:
 def find_runs(blocks: list[list[str]]) -> Iterator[Run]:
     """Runs go on across blank rows, which may be no more than page breaks."""
     scanner = _Scanner([line for block in blocks for line in block])
-    block_starts = set(accumulate(map(len, blocks)))
+    sizes = list(filter(None, map(len, blocks)))
+    block_starts = set(accumulate(sizes))
+    edges = zip(accumulate(sizes), sizes, sizes[1:], strict=False)
+    are_songs = len(sizes) > 2 and 2 * sizes.count(1) < len(sizes) + 2
+    sure = {start for start, *beside in edges if max(beside) <= _LONGEST_SONG} if are_songs else set()
     done = 0
     for start in scanner.likely_starts():
         if start < done:
@@ -109,7 +133,11 @@ def find_runs(blocks: list[list[str]]) -> Iterator[Run]:
         before, _ = scanner.extend(start - 1, metre, -1, done)
         found = before[::-1] + after
         irregular = {index for index, (_, regular, _) in enumerate(found) if not regular}
-        if len(found) - len(irregular) >= LINES_IN_STANZA and metre <= LONGEST_METRE:
+        rows = [row for _, _, row in found]
+        may_slip = len(found) >= LINES_IN_STANZA and (metre >= LONG_METRE or 0 < done == rows[0])
+        if len(found) - len(irregular) + may_slip >= LINES_IN_STANZA and metre <= LONGEST_METRE:
             done = end
-            after_blank = {index for index, (_, _, row) in enumerate(found) if row in block_starts}
-            yield Run(metre, [line for line, _, _ in found], irregular, after_blank)
+            after_blank = {bisect_left(rows, row) for row in block_starts.intersection(rows)}
+            divides = {index for index in after_blank if rows[index] in sure}
+            lines = [line or to_syllables(scanner.raw_lines[row]) for line, _, row in found]
+            yield Run(metre, lines, irregular, after_blank, divides)

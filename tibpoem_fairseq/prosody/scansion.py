@@ -7,7 +7,7 @@ from typing import Any
 from ..errors import InputError
 from ..script.lines import Line, write_line
 from ..script.punctuation import WrittenLine, punctuation_faults, written_lines
-from ..script.syllable import UNREADABLE, Spelling, attested, spelling, without_affix
+from ..script.syllable import UNREADABLE, Spelling, attested, fused_pairs, spelling, without_affix
 from ..script.wylie import has_tibetan, to_unicode
 from .feet import in_feet, stumbles
 from .grouping import group_lines
@@ -45,9 +45,8 @@ def particle_faults(line: Line) -> Iterator[str]:
 def _spelling_message(syllable: str) -> str:
     if UNREADABLE in syllable:
         return f"{syllable} has a character that is not Tibetan"
-    halves = ((syllable[:cut], syllable[cut:]) for cut in range(len(syllable) - 1, 0, -1))
-    if split := next((pair for pair in halves if attested().issuperset(pair) and min(map(len, pair)) > 1), None):
-        return f"{syllable} is not a Tibetan syllable; is a tsheg missing, as in {'་'.join(split)}?"
+    if pairs := fused_pairs(syllable):
+        return f"{syllable} is not a Tibetan syllable; is a tsheg missing, as in {'་'.join(pairs[0])}?"
     return f"{syllable} is not a Tibetan syllable"
 
 

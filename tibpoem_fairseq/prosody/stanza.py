@@ -19,7 +19,7 @@ class Stanza:
     follows: bool = False  # whether it stands right after the previous row in its source
     style: str = ""
     group: str = ""
-    irregular: int = 0  # the line, from 1, that is a syllable off the metre
+    irregular: int = 0  # the line, from 1, that is a little off the metre
 
     def to_json(self) -> bytes:
         """One row of a stanza file."""

@@ -4,12 +4,14 @@ import re
 from collections.abc import Sequence
 from itertools import repeat
 
-from .markup import strip_markup
+from .markup import LETTER, SHADS, strip_markup
 from .memo import per_syllable
 from .syllable import TSHEG, VOWELS, Spelling, normalise, spelling
 
 SHAD = "།"
 Line = tuple[str, ...]
+# A cry takes a shad of its own, but is counted with the line that it opens.
+CRIES = frozenset("ཀྱེ ཀྱེ་མ ཀྱེ་ཧོ ཀྱེ་ཧུད ཀྱི་ཧུད ཀྱེ་ཀྱེ ཨེ་མ ཨེ་མ་ཧོ ཨ་ཧོ ཨ་ཧོ་ཡེ ཨ་ལ་ལ ཀྱེ་མ་ཧོ".split())
 
 _BLOCK = "\1"  # stands for a blank row
 _LETTER = "[ཀ-\u0fbc]"
@@ -20,8 +22,41 @@ _SPACE_BETWEEN_WORDS = re.compile(f" (?<=[^ཀགཤ་། \n] )(?<![ཀགཤ][
 _DETACHED_AFFIX = re.compile(f"({_LETTER}{{1,8}}) (འི|འོ|འང|འམ|འུ|ར|ས)(?=[ །\n]|་[ །]|$)")
 _BLANK_ROWS = re.compile("\n\n+")
 _WRAPPED_ROW = re.compile(f"\n(?<=[^ང]་\n)[^\n{SHAD}]*{SHAD}")
-_ROW_CUT_IN_A_STACK = re.compile("\n[\u0f71-\u0fbc་]")
+_ROW_CUT_IN_A_STACK = re.compile(f"\n(?:[\u0f71-\u0fbc]|(?<={_LETTER}\n)་{_LETTER})")
 _CUT_ROW = re.compile(f"(?<!{_LETTER})({_LETTER}{{1,12}})\n({_LETTER}{{0,12}})(?=(.?))")
+_SYLLABLE = re.compile(f"[{LETTER}]+")
+_LINE_END = re.compile(f"[{SHADS}]| (?:(?<=[ཀགཤ] )|(?<=[ཀགཤ][{VOWELS}] ))(?! *་)")
+# A row that starts a line and ends in a tsheg, and the two rows after it.
+_UNCLOSED_ROW = re.compile(f"\n(?<!་\n)([^\n{SHAD}]{{1,150}}+(?<=་))(?=\n+([^\n]+)\n*([^\n]*))")
+
+
+def line_lengths(row: str) -> list[int]:
+    """Roughly the syllables in each line or part of a line on a row; quick enough to judge layout by."""
+    return list(filter(None, map(len, map(_SYLLABLE.findall, _LINE_END.split(row)))))
+
+
+def is_open(row: str) -> bool:
+    """Whether the row stops in the middle of a line."""
+    return row.endswith(TSHEG)
+
+
+def _end_unwrapped_row(match: re.Match[str]) -> str:
+    """A hard wrap fills its row, so a narrow one is a heading; and one as long as the lines round it lost its shad."""
+    row, following, beyond = match.groups()
+    if is_open(following) or len(row) > len(following) + 12:
+        return match[0]
+    lengths, own = line_lengths(following), row.count(TSHEG)
+    if len(set(lengths)) != 1 or lengths[0] < 5:
+        return match[0]
+    is_narrow = 3 * len(row) < 2 * len(following)
+    is_line = len(lengths) == 1 and own <= lengths[0] + 1 and not is_open(beyond) and len(line_lengths(beyond)) <= 1
+    return match[0][:-1] + SHAD if is_narrow or is_line else match[0]
+
+
+def is_cut_anywhere(text: str) -> bool:
+    """Whether rows were cut at a fixed width, even in the middle of a syllable."""
+    sample = text[:_SAMPLE]
+    return 20 * len(_ROW_CUT_IN_A_STACK.findall(sample)) > sample.count("\n")
 
 
 def _join_cut_syllable(match: re.Match[str]) -> str:
@@ -36,9 +71,10 @@ def _mark_block(match: re.Match[str]) -> str:
 
 def _unwrap(text: str) -> str:
     """Remove the newlines that a hard wrap added; those that remain end a line."""
-    text = _BLANK_ROWS.sub(_mark_block, "\n".join(map(str.strip, text.split("\n"))))
+    text = "\n".join(["", *map(str.strip, text.split("\n"))])
+    text = _BLANK_ROWS.sub(_mark_block, _UNCLOSED_ROW.sub(_end_unwrapped_row, text)[1:])
     sample = text[:_SAMPLE]
-    if 20 * len(_ROW_CUT_IN_A_STACK.findall(sample)) > sample.count("\n"):
+    if is_cut_anywhere(text):
         return _CUT_ROW.sub(_join_cut_syllable, text).replace("་\n", "་")
     open_rows = sample.count("་\n") - sample.count("ང་\n")
     is_wrapped = 4 * len(_WRAPPED_ROW.findall(sample)) > open_rows or (not open_rows and f"{SHAD} {SHAD}\n" in sample)

@@ -4,22 +4,24 @@ import re
 
 from .syllable import UNREADABLE
 
-_LETTER = "ༀཀ-\u0fbc"
+LETTER = "ༀཀ-\u0fbc"
+SHADS = "།༎༏༐༑༔"
 _CORRECTION = re.compile(r"\([^(),\n]{0,80},([^(),\n]{0,80})\)")
 _MODERN_SPELLING = re.compile(r"\{[^{},\n]{0,80},([^{},\n]{0,80})\}")
 # Each pattern starts with a literal, which the regex engine scans for several times faster than a class.
 _ASIDES = [
     re.compile(pattern)
     for pattern in (
-        rf"\[[^\[\]\n{_LETTER}]{{0,80}}\]",  # folio marks
-        rf"\{{[^{{}}\n{_LETTER}]{{0,80}}\}}",
+        rf"\[[^\[\]\n{LETTER}]{{0,80}}\]",  # folio marks
+        rf"\{{[^{{}}\n{LETTER}]{{0,80}}\}}",
         r"\([^()\n]{0,400}\)",  # glosses and note numbers
         r"༼[^༼༽\n]{0,400}༽",
     )
 ]
 # A page's head mark, with its own shads, in the middle of a line; OCR may put a margin title first.
 _PAGE_HEAD = re.compile(r"\n(?<=[་༌]\n)(?:\n[^\n།]{0,24}\n|\n)?༄[༄༅#]*[། ]*")
-_UNUSUAL = re.compile(rf"[^{_LETTER}་། \n][^{_LETTER}་།\n]*")
+_LETTERED_ROW = re.compile(rf"\n *[ཀ-ཨ][ིེོུ]?[་ ]?[༽)）.](?= *[{LETTER}])")  # ཀ༽, ཁ༽, …
+_UNUSUAL = re.compile(rf"[^{LETTER}་། \n][^{LETTER}་།\n]*")
 _TO_PLAIN = str.maketrans(
     dict.fromkeys("༌࿒", "་")
     | dict.fromkeys("༎༏༐༑༒༔༈༄༅", "།")
@@ -27,7 +29,7 @@ _TO_PLAIN = str.maketrans(
     | dict.fromkeys("\u200b\u200c\u200d\u2060\ufeff\u00ad༵༷྆྇", None)
     | {"༴": UNREADABLE, "༹": "༹"}
 )
-_FOREIGN_WORD = re.compile(r"[^\W\d_]{3}|[\u3000-\u9fff]")
+_FOREIGN_WORD = re.compile(r"[^\W\d_]{3}|[\u3040-\u9fff]")
 _FOREIGN_LETTER = re.compile(r"[A-Za-z\u0080-\u009f¡-¬®-ÿ\ue000-\uf8ff\ufffd]")
 _KEPT = re.compile("[^་།༹\n\ufffd]")
 
@@ -54,5 +56,5 @@ def strip_markup(text: str) -> str:
     text = _MODERN_SPELLING.sub(r"\1", _CORRECTION.sub(r"\1", text))
     for aside in _ASIDES:
         text = aside.sub("", text)
-    text = _PAGE_HEAD.sub("", text.replace("༌", "་"))
+    text = _LETTERED_ROW.sub("\n", "\n" + _PAGE_HEAD.sub("", text.replace("༌", "་")))[1:]
     return _UNUSUAL.sub(_plain, text)

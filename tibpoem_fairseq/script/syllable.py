@@ -26,6 +26,12 @@ _SANSKRIT_SIGN = re.compile(
     "[\u0f71\u0f7b\u0f7d-\u0f84ཊཋཌཎཥཪ\u0f9a-\u0f9e\u0fb5\u0fba-\u0fbc]|[^ལ]\u0fb7"
     "|[ཀགངཅཉཏདནཔབམཙཛཤཧ][\u0f90-\u0fac\u0fb4-\u0fb6]"
 )
+# Letters, stacks and endings that Sanskrit never has: with a Sanskrit sign, they are syllables that OCR ran together.
+_TIBETAN_SIGN = re.compile(
+    "^[ངའ]|[ཅཆཇཞཟ\u0f95-\u0f97]|.ཨ|འ(?![ིོུངམ])|ལ[\u0f94\u0f9f\u0fa1]|ས[\u0f92\u0f94\u0f99\u0fa1\u0fa6\u0fa9]"
+    "|ར[\u0f94\u0f99]|[གངབ]ས(?![\u0f71-\u0f7d\u0f90-\u0fbc])."
+)
+_DOUBLED_VOWELS = str.maketrans({"\u0f7b": "ེ", "\u0f7d": "ོ", "\u0f80": "ི"})  # as OCR misreads the plain ones
 _AFFIXED = re.compile("(.+?)((?:འི|འོ|འང|འམ)+)")
 _PREFIXES = "གདབམའ"
 _PREFIX_AND_ROOT = re.compile(f"[{_PREFIXES}][{LETTERS}]")
@@ -56,9 +62,15 @@ def attested() -> frozenset[str]:
 def spelling(syllable: str) -> Spelling:
     if is_standard_tibetan(syllable) or is_standard_tibetan(without_affix(syllable)):
         return Spelling.NATIVE
-    if syllable in attested() or (_WELL_FORMED.fullmatch(syllable) and _SANSKRIT_SIGN.search(syllable)):
-        return Spelling.LOAN
-    return Spelling.WRONG
+    return Spelling.LOAN if syllable in attested() or _could_be_sanskrit(syllable) else Spelling.WRONG
+
+
+def _could_be_sanskrit(syllable: str) -> bool:
+    if not (_WELL_FORMED.fullmatch(syllable) and _SANSKRIT_SIGN.search(syllable)):
+        return False
+    size = len(stacks(without_affix(syllable)))
+    is_misread = size > 1 and is_standard_tibetan(syllable.translate(_DOUBLED_VOWELS))
+    return not (is_misread or (size > 1 and _TIBETAN_SIGN.search(without_affix(syllable))))
 
 
 @per_syllable
@@ -68,6 +80,12 @@ def without_affix(syllable: str) -> str:
     if not match:
         return syllable
     return match[1] + "འ" if _PREFIX_AND_ROOT.fullmatch(match[1]) else match[1]
+
+
+def fused_pairs(syllable: str) -> list[tuple[str, str]]:
+    """The ways to read it as two real syllables with no tsheg between, the longest first part first."""
+    halves = ((syllable[:cut], syllable[cut:]) for cut in range(len(syllable) - 2, 1, -1))
+    return [pair for pair in halves if attested().issuperset(pair)]
 
 
 def stacks(syllable: str) -> list[str]:
