@@ -7,6 +7,7 @@ A source that is already there is left alone, so an interrupted run can be repea
 import argparse
 import csv
 import json
+import os
 import re
 import subprocess
 import sys
@@ -38,12 +39,12 @@ def check_out(url: str, commit: str, wanted: list[str], folder: Path) -> None:
             raise InputError(f"git failed on {url}: {result.stderr.strip()}")
 
 
-def corpus_file(source: str, path: Path) -> tuple[str, bytes]:
-    """A file's name and contents in the corpus."""
+def corpus_file(source: str, path: Path, root: Path) -> tuple[str, bytes]:
+    """A file's name and contents in the corpus. Folders below `root` join the name, so that no two files collide."""
     if path.suffix == ".json":  # segments, keyed by their place in the work
         return f"{path.stem}.txt", "\n".join(json.loads(path.read_bytes()).values()).encode()
     volume = re.match(r"\d{3}", path.name) if source == "kangyur" else None
-    return f"{volume[0]}.txt" if volume else path.name, path.read_bytes()
+    return f"{volume[0]}.txt" if volume else "_".join(path.relative_to(root).parts), path.read_bytes()
 
 
 def fetch(row: dict[str, str], remote: str, output: Path, held_out: set[str]) -> None:
@@ -58,7 +59,8 @@ def fetch(row: dict[str, str], remote: str, output: Path, held_out: set[str]) ->
         files = sorted(path for pattern in patterns(paths) for path in Path(checkout).glob(pattern))
         if not files:
             raise InputError(f"{repository} has no file that matches {paths}")
-        for file_name, content in (corpus_file(name, path) for path in files):
+        root = Path(os.path.commonpath([path.parent for path in files]))
+        for file_name, content in (corpus_file(name, path, root) for path in files):
             if f"{name}/{file_name}" not in held_out:
                 (folder / file_name).write_bytes(content)
 

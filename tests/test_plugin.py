@@ -38,7 +38,7 @@ def test_the_three_modules_are_views_of_one_stanza(data, store, vocabulary):
     metre = f"<{len(first.split())}>"
 
     def pairs(module):
-        view = LineView(store, np.array([0]), module, shuffle=False)
+        view = LineView(store, np.array([0]), module, is_training=False)
         return [
             tuple(" ".join(vocabulary.decode(ids)) for ids in (view[at].source, view[at].target[:-1]))
             for at in range(len(view))
@@ -59,14 +59,14 @@ def test_the_three_modules_are_views_of_one_stanza(data, store, vocabulary):
 
 def test_hints_are_true_of_their_stanza(store):
     rows = np.arange(len(store))
-    view = StanzaView(store, rows, Hints(1, 1, 1, 1), seed=1, shuffle=True)
+    view = StanzaView(store, rows, Hints(1, 1, 1, 1), (), seed=1, is_training=True)
     assert view.with_previous.any()
     for row in rows:
         example = view[row]
         assert example.target == (store.beats(row - 1) if store.follows[row] else []) + store.beats(row)
         assert set(example.ahead) != {PAD_ID}
         assert all(fixed in (PAD_ID, true) for fixed, true in zip(example.ahead, example.target, strict=True))
-    blind = StanzaView(store, rows, Hints(0, 0, 0, 0), seed=1, shuffle=False)[5]
+    blind = StanzaView(store, rows, Hints(0, 0, 0, 0), (), seed=1, is_training=False)[5]
     assert (len(blind.source), set(blind.ahead)) == (2, {PAD_ID})
 
 

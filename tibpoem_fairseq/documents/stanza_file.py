@@ -10,8 +10,16 @@ import orjson
 from ..errors import InputError
 from ..prosody.metre import commonest_metre
 from ..prosody.stanza import Stanza
+from ..script.lines import Line, syllables
 from ..script.typed import read_line
 from .text import read_rows
+
+
+def _topics(row: dict[str, Any]) -> tuple[Line, ...]:
+    """Those in Tibetan script. A file may also note its subjects in another language, which no model reads."""
+    given = row.get("topics") or row.get("topic")
+    typed = given if isinstance(given, list) else [given]
+    return tuple(filter(None, (syllables(topic) for topic in typed if isinstance(topic, str))))
 
 
 def _from_row(row: Any) -> Stanza:
@@ -22,11 +30,19 @@ def _from_row(row: Any) -> Stanza:
     metre = row.get("metre") or commonest_metre(lines)
     if not re.fullmatch(r" *[1-9]\d{0,3}(\.0)? *", str(metre)):
         raise InputError(f'"metre" must be a whole number, not {metre!r}')
-    source, work, style, group = (str(row.get(name) or "").strip() for name in ("source", "work", "style", "group"))
-    return Stanza(lines, int(float(metre)), source, work, bool(row.get("follows")), style, group)
+    source, work, style, group, occasion = (
+        str(row.get(name) or "").strip() for name in ("source", "work", "style", "group", "occasion")
+    )
+    follows = bool(row.get("follows"))
+    return Stanza(lines, int(float(metre)), source, work, follows, style, group, topics=_topics(row), occasion=occasion)
 
 
 def read_stanzas(path: Path) -> Iterator[Stanza]:
+    """Those of a stanza file, or of all the `.jsonl` files in a folder."""
+    if path.is_dir():
+        for file in sorted(path.glob("*.jsonl")):
+            yield from read_stanzas(file)
+        return
     for number, row in enumerate(read_rows(path), 1):
         try:
             if row.strip():

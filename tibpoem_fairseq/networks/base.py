@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import Any
 
+import torch
 from torch import Tensor, nn
 
 from ..vocabulary.symbols import METRE_OFFSET
@@ -35,6 +36,7 @@ class Network(nn.Module, ABC):
     config: Any
     embedding: nn.Embedding
     output: SyllableOutput
+    later_weights: tuple[str, ...] = ()
 
     @abstractmethod
     def start(self, source: Tensor, ahead: Tensor | None = None) -> State:
@@ -47,6 +49,10 @@ class Network(nn.Module, ABC):
     @abstractmethod
     def attention_weights(self, source: Tensor, previous: Tensor) -> Tensor:
         """(B, T, S) over the source or, where the network attends to itself, (B, T, T)."""
+
+    def with_later_weights(self, weights: dict[str, Tensor], prefix: str = "") -> dict[str, Tensor]:
+        """`weights` from format 1, with those added since at the values that change nothing."""
+        return {prefix + name: torch.zeros_like(self.get_parameter(name)) for name in self.later_weights} | weights
 
     def forward(self, source: Tensor, previous: Tensor, ahead: Tensor | None = None) -> Tensor:
         return self.advance(self.start(source, ahead), previous, 0)[0]

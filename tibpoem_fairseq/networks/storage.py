@@ -51,6 +51,7 @@ def load_network(description: dict[str, Any], path: Path, vocabulary_size: int) 
         ):
             raise ValueError(f"{name} is larger than its weights")
     network: Network = network_class(config_class(**description["config"]), vocabulary_size)
+    tensors = network.with_later_weights(tensors)
     with torch.no_grad():
         for name, parameter in network.named_parameters():
             if tensors[name].shape != parameter.shape:

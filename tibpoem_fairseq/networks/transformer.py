@@ -5,7 +5,7 @@ before the stanza as tokens, so they cost no positions and cannot fade by line 2
 """
 
 from dataclasses import dataclass
-from typing import cast
+from typing import NamedTuple, cast
 
 import torch
 from torch import Tensor, nn
@@ -19,6 +19,7 @@ from .options import option
 from .output import SyllableOutput
 
 MOST_BEATS = 2 * LINES_IN_STANZA * METRES[-1]  # a stanza and the one before it
+_LAST_PLACE = METRES[-1] - 1
 _SEEN_AHEAD = 3  # how many of the next fixed beats a position is told
 _SPARE_PLACES = 4
 _FARTHEST = 16  # fixed beats further off than this look alike
@@ -37,8 +38,7 @@ class StanzaConfig:
 
 
 def _norm(x: Tensor) -> Tensor:
-    """`F.rms_norm`, in fewer operations than it takes on a CPU."""
-    return (x / torch.linalg.vector_norm(x, dim=-1, keepdim=True)).mul_(x.shape[-1] ** 0.5)
+    return F.rms_norm(x, x.shape[-1:], eps=1e-12)
 
 
 def _zeroed(layer: nn.Linear) -> nn.Linear:
@@ -89,7 +89,30 @@ class Block(nn.Module):
         return x + self.dropout(self.down(active * active)), cache
 
 
+class Positions(NamedTuple):
+    """Where each beat (B, T) stands."""
+
+    line: Tensor  # in the stanza; negative in prose
+    place: Tensor  # in its line or clause
+    size: Tensor  # of that line or clause
+
+    @classmethod
+    def in_verse(cls, metre: Tensor, places: Tensor) -> "Positions":
+        size = metre[:, None].expand(-1, places.shape[0])
+        return cls((places // size).clamp(max=2 * LINES_IN_STANZA - 1), places % size, size)
+
+    def with_prose(self, clauses: Tensor) -> "Positions":
+        """`clauses` (B, T, 2) has the place and size for rows of prose, and zeros elsewhere."""
+        place, size = clauses.unbind(-1)
+        is_prose = size > 0
+        return Positions(
+            self.line.masked_fill(is_prose, -1), place.where(is_prose, self.place), size.where(is_prose, self.size)
+        )
+
+
 class StanzaTransformer(Network):
+    later_weights = ("owed_gate",)
+
     def __init__(self, config: StanzaConfig, vocabulary_size: int) -> None:
         super().__init__()
         if config.embed_dim % config.heads:
@@ -107,6 +130,7 @@ class StanzaTransformer(Network):
         # Gates weigh each dimension of a syllable's vector by the part that it plays.
         self.history_gates = nn.Embedding.from_pretrained(torch.tensor([[1.0], [0.3], [0.1]]).repeat(1, width), False)
         self.ahead_gates = nn.Embedding.from_pretrained(0.3 * torch.randn(_SEEN_AHEAD * (_FARTHEST + 1), width), False)
+        self.owed_gate = nn.Parameter(0.3 * torch.randn(width))
         slopes = 0.5 ** torch.arange(1, 2 * config.heads, 2.0).repeat(config.layers)
         distances = torch.arange(MOST_BEATS)[:, None].log1p()
         self.recency = nn.Embedding.from_pretrained(-distances * slopes, False)
@@ -139,20 +163,38 @@ class StanzaTransformer(Network):
         return (vectors * gates).sum(2) + self.distance(distance[..., 0]) * exists[..., :1]
 
     def start(self, source: Tensor, ahead: Tensor | None = None) -> State:
-        setting = self.embedding(source[:, :2]).sum(1) + self._topics(source[:, 2:])  # (B, D)
-        state = {"metre": metres_of(source), "setting": setting}
+        topics = source[:, 2:]
+        setting = self.embedding(source[:, :2]).sum(1) + self._topics(topics)  # (B, D)
+        opens_topic = F.pad(topics == TOPIC_END_ID, (1, 0), value=True)[:, :-1]
+        state = {
+            "metre": metres_of(source).clamp(min=1),
+            "setting": setting,
+            "openings": topics.where(opens_topic, PAD_ID),
+        }
         return state if ahead is None else state | {"ahead": self._ahead(ahead)}
 
+    def _owed(self, openings: Tensor, previous: Tensor, places: Tensor) -> Tensor:
+        """At each place (B, T, D), the first syllables of the topics that have not been written yet."""
+        is_written = (previous[:, :, None] == openings[:, None]).cumsum(1)[:, places] > 0  # (B, T, S)
+        is_owed = ~is_written & (openings != PAD_ID)[:, None]
+        vectors = self.embedding(openings) * self.owed_gate
+        return is_owed.to(vectors.dtype) @ vectors
+
     def _inputs(self, state: State, previous: Tensor, places: Tensor) -> Tensor:
-        metre = state["metre"][:, None]
+        positions = Positions.in_verse(state["metre"], places)
+        line, place, size = positions.with_prose(state["clauses"]) if "clauses" in state else positions
         # The last two beats, and the one at the same place in the line above, which parallel lines echo.
-        back = torch.cat([torch.zeros_like(metre), torch.ones_like(metre), metre - 1], 1)
-        index = places[:, None] - back[:, None]  # (B, T, 3)
+        last = places.expand_as(line)
+        index = torch.stack([last, last - 1, (last + 1 - size).masked_fill(line < 0, -1)], -1)  # (B, T, 3)
         ids = previous.gather(1, index.clamp(min=0).flatten(1)).view_as(index).masked_fill(index < 0, EOS_ID)
         x = (self.embedding(ids) * self.history_gates.weight).sum(2)
-        x = x + self.from_pair(self._pair(ids[..., 1], ids[..., 0]))
-        line, place = (places // metre).clamp(max=2 * LINES_IN_STANZA - 1), places % metre
-        position = self.line(line) + self.place(place) + self.beats_left(metre - 1 - place)
+        x = x + self.from_pair(self._pair(ids[..., 1], ids[..., 0])) + self._owed(state["openings"], previous, places)
+        position = self.line(line.clamp(min=0)) * (line >= 0)[..., None]
+        position = (
+            position
+            + self.place(place.clamp(max=_LAST_PLACE))
+            + self.beats_left((size - 1 - place).clamp(max=_LAST_PLACE))
+        )
         x = x + 0.3 * (position + state["setting"][:, None])
         return _norm(x + state["ahead"][:, places] if "ahead" in state else x)
 
@@ -160,7 +202,7 @@ class StanzaTransformer(Network):
         """For each block, what its heads (heads, T - done, T) add to their scores: recency, and no later place."""
         distance = places[done:, None] - places
         bias = self.recency(distance.clamp(0, MOST_BEATS - 1)).masked_fill(distance[..., None] < 0, -torch.inf)
-        return bias.permute(2, 0, 1).chunk(len(self.blocks))
+        return bias.permute(2, 0, 1).contiguous().chunk(len(self.blocks))
 
     def advance(self, state: State, previous: Tensor, done: int) -> tuple[Tensor, State]:
         places = torch.arange(previous.shape[1], device=previous.device)
@@ -169,6 +211,12 @@ class StanzaTransformer(Network):
         for number, (block, bias) in enumerate(zip(self.blocks, self._biases(places, done), strict=True)):
             x, state[f"cache{number}"] = block(x, inputs, bias, state.get(f"cache{number}"))
         return _norm(x) * self.gain, state
+
+    def forward(
+        self, source: Tensor, previous: Tensor, ahead: Tensor | None = None, clauses: Tensor | None = None
+    ) -> Tensor:
+        state = self.start(source, ahead)
+        return self.advance(state if clauses is None else state | {"clauses": clauses}, previous, 0)[0]
 
     def attention_weights(self, source: Tensor, previous: Tensor) -> Tensor:
         places = torch.arange(previous.shape[1], device=previous.device)

@@ -7,8 +7,10 @@ from omegaconf import II, MISSING
 
 from ..networks.options import option
 from ..vocabulary.rows import MODULES
+from .views import Hints
 
 POEM_MODULES = ChoiceEnum(["auto", *MODULES])
+PRECISIONS = ChoiceEnum(["float32", "bfloat16", "auto"])
 SEARCHES = ChoiceEnum(["auto", "fairseq"])
 
 
@@ -22,10 +24,14 @@ class TibetanPoemConfig(FairseqDataclass):
     late_epoch: int = option(0, "the first epoch with the late weights; 0 for never")
     epoch_share: float = option(1.0, "the part of a pass over the data that counts as an epoch")
     random_test: int = option(0, "how many training stanzas, drawn at random, to leave out")
-    style_share: float = option(0.6, "share of training stanzas given their style")
-    topic_share: float = option(0.4, "share of training stanzas given topics")
-    template_share: float = option(0.1, "share of training stanzas with syllables fixed ahead")
-    previous_share: float = option(0.1, "share of training stanzas that come after the one before them")
+    style_share: float = option(Hints.style, "share of training stanzas given their style")
+    topic_share: float = option(Hints.topics, "share of training stanzas given topics")
+    template_share: float = option(Hints.template, "share of training stanzas with syllables fixed ahead")
+    previous_share: float = option(Hints.previous, "share of training stanzas that come after the one before them")
+    prose_weight: float = option(0.0, "how often a passage of prose is seen, where a stanza is seen once")
+    rehearse: str = option("", "the data folder that the model first learnt from, to mix some of its stanzas in")
+    rehearse_ratio: float = option(1.0, "how many of those for each stanza of the data")
+    precision: PRECISIONS = option("float32", "of the matrix products; auto is bfloat16 where the hardware has it")  # type: ignore[valid-type]
 
     poem_search: SEARCHES = option("auto", "fairseq to decode with its SequenceGenerator even where ours would do")  # type: ignore[valid-type]
     metre: int = option(0, "in fairseq-interactive, the metre to write; 0 for the input line's, or 7 after a topic")

@@ -24,8 +24,8 @@ from ..errors import InputError
 from ..networks.base import Network
 from ..prosody.metre import to_beats
 from ..script.lines import write_word
-from ..vocabulary.rows import split_topics
-from ..vocabulary.symbols import EOS_ID, METRE_OFFSET, PAD_ID, UNK_ID, style_of
+from ..vocabulary.rows import split_at
+from ..vocabulary.symbols import EOS_ID, METRE_OFFSET, PAD_ID, TOPIC_END_ID, UNK_ID, style_of
 from .dictionary import PoemDictionary
 
 logger = logging.getLogger(__name__)
@@ -143,7 +143,7 @@ class PoetSearch(Generator):
         metre, style, *topics = (index for index in source if index != PAD_ID)
         words = [
             write_word([self.dictionary[index] for index in word])
-            for word in split_topics(topics)
+            for word in split_at(TOPIC_END_ID, topics)
             if UNK_ID not in word
         ]
         style_name = "" if self.poet.model.is_chain else style_of(self.dictionary[style])

@@ -9,6 +9,8 @@ from ..errors import InputError
 from ..vocabulary.symbols import Vocabulary, style_symbol
 from .store import Indices, StanzaStore
 
+Passes = NDArray[np.float64]
+
 
 def parse_weights(text: str, vocabulary: Vocabulary) -> NDArray[np.float64]:
     """A weight for each symbol id from "song=2,tantra=0.3"; styles not named weigh 1."""
@@ -26,19 +28,28 @@ def parse_weights(text: str, vocabulary: Vocabulary) -> NDArray[np.float64]:
     return weights
 
 
+def draw(before: Passes, after: Passes, seed: int) -> Indices:
+    """The rows that take each from `before` passes to `after`. None returns until its like have had their turn."""
+    phase = np.random.default_rng(seed).random(len(after))
+    return np.repeat(np.arange(len(after)), (np.floor(phase + after) - np.floor(phase + before)).astype(np.int64))
+
+
+def draw_epoch(rates: Passes, epoch: int, seed: int) -> Indices:
+    """The rows of one epoch, where each is seen at its rate in every one."""
+    return draw((epoch - 1) * rates, epoch * rates, seed)
+
+
 @dataclass
 class Mix:
-    early: NDArray[np.float64]
-    late: NDArray[np.float64]
+    early: Passes
+    late: Passes
     late_epoch: int
     epoch_share: float
 
-    def _passes(self, epochs: int) -> NDArray[np.float64]:
+    def _passes(self, store: StanzaStore, epochs: int) -> Passes:
         late_epochs = max(epochs - self.late_epoch + 1, 0)
-        return self.epoch_share * ((epochs - late_epochs) * self.early + late_epochs * self.late)
+        by_style = self.epoch_share * ((epochs - late_epochs) * self.early + late_epochs * self.late)
+        return by_style[store.styles] * store.weights
 
     def draw(self, store: StanzaStore, epoch: int, seed: int) -> Indices:
-        """The rows of one epoch. No row returns until every other of its style has had its turn."""
-        phase = np.random.default_rng(seed).random(len(store))
-        before, after = (np.floor(phase + self._passes(epochs)[store.styles]) for epochs in (epoch - 1, epoch))
-        return np.repeat(np.arange(len(store)), (after - before).astype(np.int64))
+        return draw(self._passes(store, epoch - 1), self._passes(store, epoch), seed)

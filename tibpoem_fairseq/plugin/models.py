@@ -86,6 +86,7 @@ class PoemModel(BaseFairseqModel):
     def load_state_dict(self, state_dict: dict[str, Tensor], *args: Any, **kwargs: Any) -> Any:
         if state_dict.get("dictionary_digest", torch.tensor(-1)).item() != self.dictionary_digest.item():
             raise InputError("the checkpoint was trained with another dictionary than this data folder's")
+        state_dict = self.network.with_later_weights(state_dict, "network.")
         return super().load_state_dict(state_dict, *args, **kwargs)
 
     @classmethod
@@ -99,9 +100,13 @@ class PoemModel(BaseFairseqModel):
             raise InputError(f"embeddings must be word2vec or random, not {cfg.embeddings!r}")
         model = cls(cls.build_network(cfg, len(task.target_dictionary)), task.target_dictionary)
         model.wants_vectors, model.start_from = cfg.embeddings == "word2vec", getattr(cfg, "start_from", "")
+        model.compiles = getattr(cfg, "compile_blocks", False)
         return model
 
     def start_training(self, data: Path, vocabulary: Vocabulary) -> None:
+        if self.compiles and isinstance(self.network, StanzaTransformer):
+            for block in self.network.blocks:
+                block.compile(dynamic=True)
         if self.start_from:
             start_from_model(self.network, vocabulary, Model.load(self.start_from))
         elif self.wants_vectors:
@@ -112,11 +117,11 @@ class PoemModel(BaseFairseqModel):
         src_tokens: Tensor,
         src_lengths: Tensor,
         prev_output_tokens: Tensor,
-        ahead: Tensor | None = None,
         loss_of: Tensor | None = None,
+        **optional: Tensor,
     ) -> Any:
         """Log probabilities, as fairseq's criterions expect; or, given a target, only its loss."""
-        hidden = self.network(src_tokens, prev_output_tokens, ahead)
+        hidden = self.network(src_tokens, prev_output_tokens, **optional)
         if loss_of is None:
             return self.network.output.log_probs(hidden), {"attn": [None]}
         scored = loss_of != PAD_ID
@@ -139,8 +144,8 @@ class BiLSTMLuongModel(PoemModel):
     network_class, config_class, poem_modules = BiLSTMLuong, BiLSTMConfig, ("spm", "wpm", "cpm")
 
 
-def _resized(name: str, default: Any) -> Any:
-    return option(default, BiLSTMConfig.__dataclass_fields__[name].metadata["help"])
+def _resized(name: str, default: Any, config: Any = BiLSTMConfig) -> Any:
+    return option(default, config.__dataclass_fields__[name].metadata["help"])
 
 
 @dataclass
@@ -165,9 +170,35 @@ class SmallBiLSTMLuongModel(BiLSTMLuongModel):
 
 @dataclass
 class StanzaModelConfig(EmbeddingConfig, StanzaConfig):
-    pass
+    compile_blocks: bool = option(False, "train through torch.compile, which is faster but needs a C++ compiler")
 
 
 @register_model("stanza_transformer", dataclass=StanzaModelConfig)
 class StanzaTransformerModel(PoemModel):
     network_class, config_class, poem_modules = StanzaTransformer, StanzaConfig, ("stanza",)
+
+
+@dataclass
+class BaseConfig(StanzaModelConfig):
+    embed_dim: int = _resized("embed_dim", 384, StanzaConfig)
+    layers: int = _resized("layers", 8, StanzaConfig)
+    heads: int = _resized("heads", 6, StanzaConfig)
+    ffn_dim: int = _resized("ffn_dim", 1024, StanzaConfig)
+
+
+@register_model("stanza_transformer_base", dataclass=BaseConfig)
+class BaseStanzaTransformerModel(StanzaTransformerModel):
+    pass
+
+
+@dataclass
+class LargeConfig(StanzaModelConfig):
+    embed_dim: int = _resized("embed_dim", 512, StanzaConfig)
+    layers: int = _resized("layers", 10, StanzaConfig)
+    heads: int = _resized("heads", 8, StanzaConfig)
+    ffn_dim: int = _resized("ffn_dim", 1280, StanzaConfig)
+
+
+@register_model("stanza_transformer_large", dataclass=LargeConfig)
+class LargeStanzaTransformerModel(StanzaTransformerModel):
+    pass

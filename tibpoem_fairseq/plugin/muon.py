@@ -1,6 +1,6 @@
 """Muon (Jordan et al., 2024) for the hidden matrices, Adam for everything else.
 
-torch's own Muon works in bfloat16, which most CPUs emulate at a small fraction of float32's speed.
+torch's own Muon always works in bfloat16, which many CPUs emulate at a small fraction of float32's speed.
 """
 
 from collections.abc import Iterable
@@ -15,6 +15,7 @@ from torch import Tensor, nn
 from torch.optim.adam import adam
 
 from ..networks.options import option
+from .precision import has_bfloat16
 
 TABLE = "table"  # the `param_group` of embeddings; fairseq copies that attribute to its float32 masters
 _NEWTON_SCHULZ = (3.4445, -4.7750, 2.0315)
@@ -33,11 +34,12 @@ def orthogonalise(matrices: Tensor) -> Tensor:
     is_tall = matrices.shape[1] > matrices.shape[2]
     x = matrices.mT if is_tall else matrices
     x = x / (x.norm(dim=(1, 2), keepdim=True) + 1e-7)
+    x = x.bfloat16() if has_bfloat16(x.device) else x
     a, b, c = _NEWTON_SCHULZ
     for _ in range(5):
         gram = x @ x.mT
         x = torch.baddbmm(x, torch.baddbmm(gram, gram, gram, beta=b, alpha=c), x, beta=a)
-    return x.mT if is_tall else x
+    return (x.mT if is_tall else x).to(matrices.dtype)
 
 
 def _is_matrix(parameter: Tensor) -> bool:

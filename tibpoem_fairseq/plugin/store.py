@@ -8,10 +8,18 @@ from numpy.typing import NDArray
 
 from ..errors import InputError
 from ..prosody.metre import LINES_IN_STANZA
-from ..vocabulary.rows import BEATS_AT, FOLLOWS_AT, METRE_AT, STYLE_AT, split_topics
-from ..vocabulary.symbols import FOLLOWS_ID, METRE_OFFSET, METRES
+from ..vocabulary.rows import BEATS_AT, FOLLOWS_AT, METRE_AT, PROSE_FILE, STYLE_AT, WEIGHTS_FILE, split_at
+from ..vocabulary.symbols import EOS_ID, FOLLOWS_ID, LINE_BREAK_ID, METRE_OFFSET, METRES, TOPIC_END_ID
 
 Indices = NDArray[np.int64]
+
+
+def _weights(prefix: Path, rows: int) -> NDArray[np.float64]:
+    path = Path(WEIGHTS_FILE.format(prefix))
+    weights = np.load(path).astype(np.float64) if path.is_file() else np.ones(rows)
+    if weights.shape != (rows,):
+        raise InputError(f"{path} was made for other rows than those of {prefix}")
+    return weights
 
 
 class StanzaStore:
@@ -35,6 +43,7 @@ class StanzaStore:
         self.styles = self.ids[self.starts + STYLE_AT].astype(np.int64)
         self.follows = (self.ids[self.starts + FOLLOWS_AT] == FOLLOWS_ID) & (self.metres == np.r_[0, self.metres[:-1]])
         self.topic_starts = self.starts + BEATS_AT + LINES_IN_STANZA * self.metres
+        self.weights = _weights(prefix, len(self))
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -43,4 +52,28 @@ class StanzaStore:
         return self.ids[self.starts[row] + BEATS_AT : self.topic_starts[row]].tolist()
 
     def topics(self, row: int) -> list[list[int]]:
-        return split_topics(self.ids[self.topic_starts[row] : self.ends[row] - 1].tolist())
+        return split_at(TOPIC_END_ID, self.ids[self.topic_starts[row] : self.ends[row] - 1].tolist())
+
+
+class ProseStore:
+    def __init__(self, folder: Path) -> None:
+        path = folder / PROSE_FILE
+        if not path.is_file():
+            raise InputError(f"{path} is missing: give `tibpoem prepare` --prose, or train with --prose-weight 0")
+        self.ids = np.asarray(np.load(path, mmap_mode="r"))
+        self.ends = np.flatnonzero(self.ids == EOS_ID)
+        self.starts = np.r_[0, self.ends[:-1] + 1]
+        breaks = np.flatnonzero(self.ids == LINE_BREAK_ID)
+        breaks_so_far = np.searchsorted(breaks, self.ends)
+        self.topic_starts = breaks[breaks_so_far - 1] + 1
+        self.sizes = self.topic_starts - self.starts - np.diff(breaks_so_far, prepend=0)  # in syllables
+        self.weights = _weights(path.with_suffix(""), len(self))
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def clauses(self, row: int) -> list[list[int]]:
+        return split_at(LINE_BREAK_ID, self.ids[self.starts[row] : self.topic_starts[row]].tolist())
+
+    def topics(self, row: int) -> list[list[int]]:
+        return split_at(TOPIC_END_ID, self.ids[self.topic_starts[row] : self.ends[row]].tolist())

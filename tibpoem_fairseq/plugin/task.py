@@ -9,7 +9,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import torch
 from fairseq.dataclass.configs import GenerationConfig
 from fairseq.logging import metrics
@@ -22,17 +21,16 @@ from ..composing.model import Model
 from ..composing.poet import Poet
 from ..composing.syllabary import Syllabary
 from ..errors import InputError
-from ..preparation.split import random_test_rows
 from ..prosody.metre import LINES_IN_STANZA
 from ..vocabulary.symbols import DICTIONARY_FILE, METRES, Vocabulary
 from .config import TibetanPoemConfig
+from .datasets import held_out_view, training_view
 from .dictionary import PoemDictionary
 from .generators import FairseqSearch, Hypotheses, OwnSearch, PoetSearch, no_answer
-from .mix import Mix, parse_weights
 from .models import PoemModel
-from .store import StanzaStore
+from .precision import has_bfloat16
 from .typed import UNREADABLE_SOURCE, TypedText
-from .views import Hints, LineView, StanzaView, TypedView, View
+from .views import TypedView, View
 
 # With any of these set, only fairseq's own generator knows what is meant.
 _FAIRSEQ_ONLY_FLAGS = "no_repeat_ngram_size diverse_beam_groups diversity_rate print_alignment lm_path".split()
@@ -125,27 +123,19 @@ class TibetanPoemTask(TranslationTask):
         return True  # makes fairseq load the training set anew, with that epoch's draw
 
     def load_dataset(self, split: str, epoch: int | None = None, task_cfg: Any = None, **unused: Any) -> None:
-        cfg = self.cfg
-        store = StanzaStore(Path(cfg.data) / split)
-        if is_training := split == cfg.train_subset and task_cfg is None:
-            early = parse_weights(cfg.style_weights, self.vocabulary)
-            late = parse_weights(cfg.late_style_weights, self.vocabulary) if cfg.late_epoch else early
-            rows = Mix(early, late, cfg.late_epoch or 1, cfg.epoch_share).draw(store, epoch or 1, cfg.seed)
-            rows = rows[np.isin(rows, random_test_rows(len(store), cfg.random_test), invert=True)]
-            hints = Hints(cfg.style_share, cfg.topic_share, cfg.template_share, cfg.previous_share)
+        if split == self.cfg.train_subset and task_cfg is None:
+            view = training_view(self.cfg, self.vocabulary, self.module, epoch or 1)
         else:
-            # Only fairseq-generate names no epoch. It writes from a topic and style; validation is told neither.
-            rows, hints = (
-                np.arange(len(store)),
-                Hints(style=epoch is None, topics=epoch is None, template=0, previous=0),
-            )
-        view: View
-        if self.module == "stanza":
-            view = StanzaView(store, rows, hints, cfg.seed * 100_003 + (epoch or 0), is_training)
-        else:
-            view = LineView(store, rows, self.module, is_training)
+            view = held_out_view(Path(self.cfg.data) / split, self.vocabulary, self.module)
         view.pads_left = not self._are_ours
         self.datasets[split] = view
+
+    def train_step(self, sample: dict[str, Any], model: Any, criterion: Any, *args: Any, **kwargs: Any) -> Any:
+        device = sample["target"].device
+        precision = str(self.cfg.precision)
+        if precision == "bfloat16" or (precision == "auto" and has_bfloat16(device)):
+            criterion = torch.autocast(device.type, torch.bfloat16)(criterion)
+        return super().train_step(sample, model, criterion, *args, **kwargs)
 
     def max_positions(self) -> None:
         return None

@@ -1,7 +1,10 @@
 """WPM, SPM, CPM and whole stanzas, as views of one `StanzaStore`."""
 
 import random
-from dataclasses import dataclass
+from bisect import bisect_right
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate, chain
 from typing import Any
 
 import numpy as np
@@ -11,9 +14,11 @@ from torch import Tensor
 
 from ..networks.batch import padded
 from ..prosody.metre import LINES_IN_STANZA
-from ..vocabulary.rows import CONTEXT_LINES, MOST_TOPICS, find, line_source, opening_topic, stanza_source
+from ..vocabulary.rows import CONTEXT_LINES, MOST_TOPICS, find, line_source, opening_topic, prose_source, stanza_source
 from ..vocabulary.symbols import ANY_STYLE_ID, EOS_ID, PAD_ID
-from .store import Indices, StanzaStore
+from .store import Indices, ProseStore, StanzaStore
+
+_TOPICS_FIXED = 0.15  # as a woven name is; the model mostly finds a topic's place by itself
 
 
 @dataclass
@@ -22,6 +27,9 @@ class Example:
     source: list[int]
     target: list[int] | None = None
     ahead: list[int] | None = None
+    clauses: list[tuple[int, int]] | None = (
+        None  # for each syllable of prose, its place in its clause and that one's size
+    )
 
 
 class View(FairseqDataset):
@@ -29,9 +37,9 @@ class View(FairseqDataset):
 
     pads_left = False  # for sources, and puts the longest first, as fairseq's own architectures expect
 
-    def __init__(self, sizes: Indices, shuffle: bool) -> None:
+    def __init__(self, sizes: Indices, is_training: bool) -> None:
         super().__init__()
-        self.sizes, self.shuffle = sizes, shuffle
+        self.sizes, self.is_training = sizes, is_training
 
     def __len__(self) -> int:
         return len(self.sizes)
@@ -48,7 +56,7 @@ class View(FairseqDataset):
         return indices, []  # a row's length is bounded by its metre
 
     def ordered_indices(self) -> Indices:
-        order = np.random.permutation(len(self)) if self.shuffle else np.arange(len(self))
+        order = np.random.permutation(len(self)) if self.is_training else np.arange(len(self))
         return order[np.argsort(self.sizes[order], kind="stable")]
 
     def collater(self, samples: list[Example]) -> dict[str, Any]:
@@ -63,18 +71,26 @@ class View(FairseqDataset):
         if targets := [sample.target for sample in samples if sample.target]:
             inputs["prev_output_tokens"] = padded([[EOS_ID, *target[:-1]] for target in targets])
             batch |= {"target": padded(targets), "ntokens": sum(map(len, targets))}
-        if ahead := [sample.ahead for sample in samples if sample.ahead and self.shuffle and not self.pads_left]:
+        if self.pads_left:
+            return batch
+        if ahead := [sample.ahead for sample in samples if sample.ahead and self.is_training]:
             inputs["ahead"] = padded(ahead)
+        if any(sample.clauses for sample in samples):
+            clauses = torch.zeros(*inputs["prev_output_tokens"].shape, 2, dtype=torch.long)
+            for row, sample in zip(clauses, samples, strict=True):
+                if sample.clauses:
+                    row[: len(sample.clauses)] = torch.tensor(sample.clauses)
+            inputs["clauses"] = clauses
         return batch
 
 
 class LineView(View):
     """A topic and line 1 (WPM), or each line after the one (SPM) or two (CPM) before it."""
 
-    def __init__(self, store: StanzaStore, rows: Indices, module: str, shuffle: bool) -> None:
+    def __init__(self, store: StanzaStore, rows: Indices, module: str, is_training: bool) -> None:
         self.store, self.rows, self.context = store, rows, CONTEXT_LINES[module]
         self.pairs = LINES_IN_STANZA - self.context if self.context else 1
-        super().__init__(np.repeat(store.metres[rows] + 1, self.pairs), shuffle)
+        super().__init__(np.repeat(store.metres[rows] + 1, self.pairs), is_training)
 
     def __getitem__(self, index: int) -> Example:
         row, first = self.rows[index // self.pairs], index % self.pairs
@@ -88,17 +104,24 @@ class LineView(View):
 class Hints:
     """The share of stanzas that are trained with each kind of hint. The rest teach writing without it."""
 
-    style: float
-    topics: float
-    template: float
-    previous: float
+    style: float = 0.6
+    topics: float = 0.5
+    template: float = 0.1
+    previous: float = 0.1
+
+
+def _some(topics: list[list[int]], chance: random.Random) -> list[list[int]]:
+    wanted = chance.choices(range(1, MOST_TOPICS + 1), (5, 3, 1, 1))[0]
+    return chance.sample(topics, min(wanted, len(topics)))
 
 
 class StanzaView(View):
-    def __init__(self, store: StanzaStore, rows: Indices, hints: Hints, seed: int, shuffle: bool) -> None:
-        self.store, self.rows, self.hints, self.seed = store, rows, hints, seed
+    def __init__(
+        self, store: StanzaStore, rows: Indices, hints: Hints, occasions: Collection[int], seed: int, is_training: bool
+    ) -> None:
+        self.store, self.rows, self.hints, self.occasions, self.seed = store, rows, hints, occasions, seed
         self.with_previous = store.follows[rows] & (np.random.default_rng(seed).random(len(rows)) < hints.previous)
-        super().__init__(LINES_IN_STANZA * store.metres[rows] * (1 + self.with_previous), shuffle)
+        super().__init__(LINES_IN_STANZA * store.metres[rows] * (1 + self.with_previous), is_training)
 
     @staticmethod
     def _template(metre: int, lines: int, chance: random.Random) -> list[int]:
@@ -118,14 +141,14 @@ class StanzaView(View):
         last = self.rows[index]
         rows = range(last - self.with_previous[index], last + 1)
         beats, metre = [beat for row in rows for beat in self.store.beats(row)], int(self.store.metres[last])
+        known = list({tuple(topic): topic for row in rows for topic in self.store.topics(row)}.values())
+        occasions = [topic for topic in known if topic[0] in self.occasions]
         topics: list[list[int]] = []
         fixed: list[int] = []
         if chance.random() < self.hints.topics:
-            topics = [topic for row in rows for topic in self.store.topics(row)]
-            wanted = chance.choices(range(1, MOST_TOPICS + 1), (6, 2, 1, 1))[0]
-            topics = chance.sample(topics, min(wanted, len(topics))) if self.shuffle else topics[:1]
-            # The search settles where a topic goes before it writes; fairseq's generator does not.
-            if self.shuffle and chance.random() < 0.85:
+            topics = [topic for topic in known if topic not in occasions]
+            topics = _some(topics, chance) if self.is_training else topics[:1]
+            if chance.random() < _TOPICS_FIXED:
                 for topic in topics:
                     if (at := find(topic, beats)) is not None:
                         fixed += range(at, at + len(topic))
@@ -135,7 +158,34 @@ class StanzaView(View):
         for place in fixed:
             ahead[place] = beats[place]
         style = int(self.store.styles[last]) if chance.random() < self.hints.style else ANY_STYLE_ID
-        return Example(int(index), stanza_source(metre, style, topics), beats, ahead)
+        return Example(int(index), stanza_source(metre, style, occasions + topics), beats, ahead)
+
+
+class ProseView(View):
+    """Passages, with each clause counted down as a line of verse is."""
+
+    def __init__(self, store: ProseStore, rows: Indices, seed: int) -> None:
+        self.store, self.rows, self.seed = store, rows, seed
+        super().__init__(store.sizes[rows], is_training=True)
+
+    def __getitem__(self, index: int) -> Example:
+        chance = random.Random(self.seed << 32 | int(index))
+        clauses = self.store.clauses(self.rows[index])
+        topics = _some(self.store.topics(self.rows[index]), chance) if chance.random() < Hints.topics else []
+        places = [(place, len(clause)) for clause in clauses for place in range(len(clause))]
+        return Example(int(index), prose_source(topics), list(chain(*clauses)), [PAD_ID] * len(places), places)
+
+
+class Blend(View):
+    """Several training views as one."""
+
+    def __init__(self, views: Sequence[View]) -> None:
+        self.views, self.starts = views, list(accumulate(map(len, views), initial=0))
+        super().__init__(np.concatenate([view.sizes for view in views]), is_training=True)
+
+    def __getitem__(self, index: int) -> Example:
+        number = bisect_right(self.starts, index) - 1
+        return replace(self.views[number][index - self.starts[number]], id=int(index))
 
 
 class TypedView(View):
@@ -143,7 +193,7 @@ class TypedView(View):
 
     def __init__(self, sources: list[Tensor]) -> None:
         self.sources = sources
-        super().__init__(np.array(list(map(len, sources))), shuffle=False)
+        super().__init__(np.array(list(map(len, sources))), is_training=False)
 
     def __getitem__(self, index: int) -> Example:
         return Example(int(index), self.sources[index].tolist())

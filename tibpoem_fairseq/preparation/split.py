@@ -4,6 +4,7 @@ import logging
 import random
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from tqdm import tqdm
 
@@ -64,7 +65,10 @@ def make_splits(
     stanzas: list[Stanza], given: Splits, seed: int, held_out: tuple[str, ...] = ("valid", "test"), share: float = 0.05
 ) -> Splits:
     """Split what is not `given`. Given sets stay whole, and whatever shares a line with them goes."""
-    unique = list(distinct(tqdm(stanzas, "duplicates", unit=" stanzas", disable=None)))
+    held = [replace(stanza) for members in given.values() for stanza in members]  # so that their variants go too
+    own = set(map(id, stanzas))
+    unique = list(distinct(tqdm([*held, *stanzas], "duplicates", unit=" stanzas", disable=None)))
+    unique = [stanza for stanza in unique if id(stanza) in own]
     logger.info("%d duplicates and near-duplicates removed", len(stanzas) - len(unique))
     missing = [name for name in held_out if name not in given]
     if missing and len(unique) < _FEWEST_STANZAS:

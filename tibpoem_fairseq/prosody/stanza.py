@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import orjson
 
-from ..script.lines import Line, write_line
+from ..script.lines import Line, write_line, write_word
 
-_OPTIONAL_FIELDS = ("work", "follows", "style", "group", "irregular")
+_OPTIONAL_FIELDS = ("work", "follows", "style", "group", "irregular", "occasion")
 
 
 @dataclass(slots=True)
@@ -20,10 +20,14 @@ class Stanza:
     style: str = ""
     group: str = ""
     irregular: int = 0  # the line, from 1, that is a little off the metre
+    topics: tuple[Line, ...] = ()  # what it was written on, where that is known
+    occasion: str = ""
 
     def to_json(self) -> bytes:
         """One row of a stanza file."""
         row = {"lines": list(map(write_line, self.lines)), "metre": self.metre, "source": self.source}
+        if self.topics:
+            row["topics"] = list(map(write_word, self.topics))
         for name in _OPTIONAL_FIELDS:
             if value := getattr(self, name):
                 row[name] = value

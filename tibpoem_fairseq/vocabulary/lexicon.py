@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 
 from ..prosody.feet import WORD_ENDINGS
@@ -73,6 +74,11 @@ class Lexicon:
         if by_line[0] and not any(word in by_line[0] for word in best):
             best[-1] = max(by_line[0], key=score.__getitem__)
         return best
+
+    def prose_topics(self, clauses: Sequence[Line]) -> list[Line]:
+        """Prose has no feet to show its words, so only known pairs that stand unaffixed are taken."""
+        salience = self._salience
+        return self.topics([[pair for clause in clauses for pair in pairwise(clause) if pair in salience]])
 
     def related_to(self, word: Line) -> list[Line]:
         """Closest first. A phrase that the lexicon lacks borrows from its longest known word."""

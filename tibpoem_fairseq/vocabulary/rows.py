@@ -1,44 +1,59 @@
 """One stanza as one row of symbols, the form that is binarised; and the sources that models read.
 
 A row is: metre, style, <fresh> or <follows>, four lines of exactly `metre` beats, then topics.
+An occasion is written as the first topic. A row of prose is clauses that each end in <line>, then topics.
 """
 
 from collections.abc import Iterable, Sequence
-from itertools import groupby
+from itertools import chain, groupby
 from typing import TypeVar
 
 from ..prosody.metre import to_beats
 from ..prosody.stanza import Stanza
 from .symbols import (
+    ANY_STYLE_ID,
+    BOS_ID,
     FOLLOWS,
     FRESH,
+    LINE_BREAK,
     LINE_BREAK_ID,
     METRE_OFFSET,
     TOPIC_END,
     TOPIC_END_ID,
     metre_symbol,
+    occasion_symbol,
     style_symbol,
 )
 
 METRE_AT, STYLE_AT, FOLLOWS_AT, BEATS_AT = range(4)
 MOST_TOPICS = 4
+NO_METRE_ID = BOS_ID
+PROSE_FILE = "prose.npy"  # rows of ids, each ending in </s>
+WEIGHTS_FILE = "{}.weights.npy"  # how often each row of a split, or of the prose, is trained on
 CONTEXT_LINES = {"wpm": 0, "spm": 1, "cpm": 2}
 MODULES = (*CONTEXT_LINES, "stanza")
 Ids = Sequence[int]
 Beat = TypeVar("Beat", int, str)
 
 
+def _ended(parts: Iterable[Sequence[Beat]], end: Beat) -> list[Beat]:
+    return [beat for part in parts for beat in (*part, end)]
+
+
 def to_row(stanza: Stanza, topics: Iterable[Sequence[str]]) -> list[str]:
     row = [metre_symbol(stanza.metre), style_symbol(stanza.style), FOLLOWS if stanza.follows else FRESH]
     for line in stanza.lines:
         row += to_beats(line, stanza.metre)
-    for topic in topics:
-        row += (*topic, TOPIC_END)
-    return row
+    occasions = [[occasion_symbol(stanza.occasion)]] if stanza.occasion else []
+    return row + _ended(chain(occasions, topics), TOPIC_END)
 
 
-def split_topics(ids: Ids) -> list[list[int]]:
-    return [list(topic) for is_end, topic in groupby(ids, TOPIC_END_ID.__eq__) if not is_end]
+def to_prose_row(clauses: Iterable[Sequence[str]], topics: Iterable[Sequence[str]]) -> list[str]:
+    return _ended(clauses, LINE_BREAK) + _ended(topics, TOPIC_END)
+
+
+def split_at(end: int, ids: Ids) -> list[list[int]]:
+    return [list(part) for is_end, part in groupby(ids, lambda index: index == end) if not is_end]
 
 
 def find(word: Sequence[Beat], beats: Sequence[Beat]) -> int | None:
@@ -53,10 +68,7 @@ def opening_topic(topics: Sequence[Sequence[Beat]], first_line: Sequence[Beat]) 
 
 def line_source(metre: int, context: Iterable[Ids]) -> list[int]:
     """What WPM, SPM and CPM read: the metre, then a topic, one line or two."""
-    source = [metre + METRE_OFFSET]
-    for part in filter(None, context):
-        source += (*part, LINE_BREAK_ID)
-    return source
+    return [metre + METRE_OFFSET, *_ended(filter(None, context), LINE_BREAK_ID)]
 
 
 def module_source(module: str, metre: int, before: Sequence[Ids], topic: Ids = ()) -> list[int]:
@@ -67,7 +79,8 @@ def module_source(module: str, metre: int, before: Sequence[Ids], topic: Ids = (
 
 def stanza_source(metre: int, style_id: int, topics: Iterable[Ids]) -> list[int]:
     """What the whole-stanza model reads."""
-    source = [metre + METRE_OFFSET, style_id]
-    for topic in topics:
-        source += (*topic, TOPIC_END_ID)
-    return source
+    return [metre + METRE_OFFSET, style_id, *_ended(topics, TOPIC_END_ID)]
+
+
+def prose_source(topics: Iterable[Ids]) -> list[int]:
+    return [NO_METRE_ID, ANY_STYLE_ID, *_ended(topics, TOPIC_END_ID)]

@@ -10,7 +10,7 @@ from ..prosody.metre import BEAT, LONGEST_METRE, SHORTEST_METRE
 
 METRES = range(SHORTEST_METRE, LONGEST_METRE + 1)
 LINE_BREAK, TOPIC_END, FRESH, FOLLOWS, ANY_STYLE = "<line>", "<topic>", "<fresh>", "<follows>", "<any-style>"
-_STYLE = "<style:"
+_STYLE, _OCCASION = "<style:", "<occasion:"
 
 
 def metre_symbol(metre: int) -> str:
@@ -23,6 +23,14 @@ def style_symbol(style: str) -> str:
 
 def style_of(symbol: str) -> str:
     return symbol[len(_STYLE) : -1] if symbol.startswith(_STYLE) else ""
+
+
+def occasion_symbol(occasion: str) -> str:
+    return f"{_OCCASION}{occasion}>"
+
+
+def occasion_of(symbol: str) -> str:
+    return symbol[len(_OCCASION) : -1] if symbol.startswith(_OCCASION) else ""
 
 
 FAIRSEQ_SYMBOLS = ("<s>", "<pad>", "</s>", "<unk>")
@@ -43,6 +51,7 @@ class Vocabulary:
         self.symbols = list(counts)
         self.ids = {symbol: index for index, symbol in enumerate(self.symbols)}
         self.styles = list(filter(None, map(style_of, self.symbols)))
+        self.occasions = list(filter(None, map(occasion_of, self.symbols)))
 
     def __len__(self) -> int:
         return len(self.symbols)
@@ -58,12 +67,12 @@ class Vocabulary:
         return [self.symbols[index] for index in ids]
 
     def extended(self, uses: Counter[str], most_syllables: int | None = None) -> "Vocabulary":
-        """With the styles and commonest syllables of `uses` added; existing ids stay."""
+        """With the styles, occasions and commonest syllables of `uses` added; existing ids stay."""
         counts = {symbol: count + uses[symbol] for symbol, count in self.counts.items()}
         new = sorted((symbol for symbol in uses if symbol not in counts), key=lambda symbol: (-uses[symbol], symbol))
-        styles = list(filter(style_of, new))
+        labels = [*filter(style_of, new), *filter(occasion_of, new)]
         syllables = list(filter(is_syllable, new))[:most_syllables]
-        return Vocabulary(counts | {symbol: uses[symbol] for symbol in styles + syllables})
+        return Vocabulary(counts | {symbol: uses[symbol] for symbol in labels + syllables})
 
     @classmethod
     def empty(cls) -> "Vocabulary":
