@@ -9,9 +9,11 @@ PACKAGE = ROOT / "tibpoem_fairseq"
 LAYERS = [
     "script",
     "prosody",
+    "words",
     "vocabulary",
     "documents",
     "extraction",
+    "library",
     "preparation",
     "networks",
     "composing",

@@ -12,9 +12,9 @@ from collections.abc import Callable, Sequence
 
 from .. import __version__
 from ..errors import InputError
-from . import attention, check, evaluate, export, extract, finetune, prepare, score, serve, write
+from . import attention, check, evaluate, export, extract, find, finetune, index, prepare, score, serve, words, write
 
-_COMMANDS = (write, check, serve, extract, prepare, export, finetune, score, evaluate, attention)
+_COMMANDS = (write, check, serve, words, find, index, extract, prepare, export, finetune, score, evaluate, attention)
 
 
 def _parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..errors import InputError
-from .common import add_json_option, add_model_option, print_json
+from .common import add_json_option, add_language_option, add_model_option, print_json, show_readings
 
 if TYPE_CHECKING:
     from ..composing.poet import Poem, Poet
@@ -16,7 +16,10 @@ if TYPE_CHECKING:
 
 
 def add_request_options(parser: ArgumentParser) -> None:
-    parser.add_argument("topics", nargs="*", metavar="TOPIC", help="up to four words, in Tibetan or Wylie")
+    parser.add_argument(
+        "topics", nargs="*", metavar="TOPIC", help="up to four words, in Tibetan, Wylie, English or Chinese"
+    )
+    add_language_option(parser)
     parser.add_argument("--metre", "--meter", type=int, metavar="N", help="syllables a line (7, or the template's)")
     parser.add_argument("--seed", type=int, metavar="N", help="the same seed gives the same poem")
     parser.add_argument("--style", metavar="NAME", help="song, saying, poetic, praise, prayer, scripture, …, or any")
@@ -37,6 +40,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--topics-file", type=Path, metavar="FILE", help="a row of topics for each poem")
     parser.add_argument("--wylie", action="store_true", help="add each line in Wylie")
     parser.add_argument("--pronunciation", action="store_true", help="add each line's pronunciation")
+    parser.add_argument("--gloss", action="store_true", help="add each word's meaning")
     add_json_option(parser)
 
 
@@ -53,7 +57,9 @@ def read_request(args: Namespace) -> "Request":
     template = _read_file(args.template_file) if args.template_file else args.template
     if args.template_file and not template.strip():
         raise InputError(f"{args.template_file} is empty; for a poem with every line open, leave the template out")
-    return Request(args.topics, args.metre, args.style, template, args.acrostic, args.weave, args.stanzas, args.seed)
+    return Request(
+        args.topics, args.metre, args.style, template, args.acrostic, args.weave, args.stanzas, args.seed, args.language
+    )
 
 
 def _requests(args: Namespace, poet: "Poet") -> Iterator["Request"]:
@@ -73,10 +79,19 @@ def _requests(args: Namespace, poet: "Poet") -> Iterator["Request"]:
 
 
 def _show(poem: "Poem", args: Namespace) -> None:
+    from ..words.glossing import write_glosses
+
     readings = {name: getattr(poem, name) for name in ("wylie", "pronunciation") if getattr(args, name)}
     if args.json:
+        if converted := [reading.to_dict() for reading in poem.readings if reading.is_converted]:
+            readings["readings"] = converted
+        if args.gloss:
+            readings["gloss"] = [[word.to_dict() for word in line] for line in poem.gloss]
         print_json(poem.to_dict() | readings)
         return
+    if args.gloss:
+        language = args.language or next((reading.language for reading in poem.readings), "en")
+        readings["gloss"] = ["  " + write_glosses(line, language) for line in poem.gloss]
     for number, rows in enumerate(zip(poem.lines, *readings.values(), strict=True)):
         print("\n" * (number > 0 and number % 4 == 0) + "\n".join(rows))
 
@@ -88,6 +103,7 @@ def run(args: Namespace) -> None:
     requests = list(_requests(args, poet))  # every row is checked before any is written
     if not requests:
         raise InputError(f"{args.topics_file} has no topics")
+    show_readings(dict.fromkeys(reading for request in requests for reading in poet.read(request).readings))
     for number, poem in enumerate(poem for poems in poet.write_all(requests, args.n) for poem in poems):
         if number and not args.json:
             print("\n" * (len(poem.lines) > 4))

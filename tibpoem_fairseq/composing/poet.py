@@ -23,6 +23,8 @@ from ..script.syllable import emphasised
 from ..script.typed import read_line
 from ..script.wylie import to_wylie
 from ..vocabulary.fingerprint import FINGERPRINT_FILE, Fingerprint
+from ..words.glossing import Gloss, gloss
+from ..words.reading import Reading
 from .composer import CHAIN_SETTINGS, Composer, Job, Settings
 from .layout import Layout, lay_out
 from .model import Model
@@ -44,6 +46,7 @@ class Poem:
     seed: int  # with the same request, gives this poem again
     model: str
     syllables: list[Line] = field(repr=False)
+    readings: Sequence[Reading] = field(default=(), repr=False, compare=False)  # how topics and a name were read
 
     def __str__(self) -> str:
         starts = range(0, len(self.lines), LINES_IN_STANZA)
@@ -56,6 +59,10 @@ class Poem:
     @property
     def pronunciation(self) -> list[str]:
         return [pronounce(in_words(to_beats(line, self.metre))) for line in self.syllables]
+
+    @property
+    def gloss(self) -> list[list[Gloss]]:
+        return [gloss(line, self.metre) for line in self.syllables]
 
     def to_dict(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in ("lines", "metre", "topics", "style", "seed", "model")}
@@ -93,7 +100,7 @@ class Poet:
         return self.model.styles
 
     def write(self, *topics: str, **options: Any) -> Poem:
-        """One poem. The options are the fields of `Request`: metre, style, template, acrostic, weave, stanzas, seed."""
+        """One poem. The options are the fields of `Request`, such as metre, style, template, weave and seed."""
         return self.write_several(*topics, n=1, **options)[0]
 
     def write_several(self, *topics: str, n: int = 3, **options: Any) -> list[Poem]:
@@ -176,4 +183,5 @@ class Poet:
             job.seed,
             self.name,
             _lines(job.layout, False),
+            brief.readings,
         )

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..errors import InputError
-from ..prosody.feet import WORD_ENDINGS
 from ..prosody.forms import TemplateRow, read_acrostic, read_template
 from ..prosody.metre import LINES_IN_STANZA, commonest_metre
 from ..script.lines import Line
-from ..script.typed import read_topics, read_word
 from ..vocabulary.rows import MOST_TOPICS
+from ..words.reading import Reading, read_name, read_topics
 from .model import Model
 
 USUAL_METRE = 7
@@ -20,7 +19,7 @@ ANY_STYLE = "any"
 
 @dataclass(frozen=True)
 class Request:
-    """A poem to write. Text may be Tibetan or Wylie; `docs/writing.md` describes each field."""
+    """A poem to write. Text may be Tibetan or Wylie, and topics English or Chinese; see `docs/writing.md`."""
 
     topics: Sequence[str] | str = ()
     metre: int | None = None
@@ -30,6 +29,7 @@ class Request:
     weave: str | None = None
     stanzas: int | None = None
     seed: int | None = None
+    language: str | None = None
 
 
 @dataclass(frozen=True)
@@ -43,20 +43,11 @@ class Brief:
     name: Line
     stanzas: int
     avoided: frozenset[Line] = frozenset()  # lines of other poems for the same request
+    readings: Sequence[Reading] = ()  # of the topics, then of the name
 
 
 def _listed(values: Sequence[object]) -> str:
     return ", ".join(map(str, values))
-
-
-def _topics(typed: Sequence[str]) -> list[Line]:
-    topics: list[Line] = []
-    for topic in (topic for text in typed for topic in read_topics(text)):
-        if topics and len(topics[-1]) == len(topic) == 1 and topic[0] in WORD_ENDINGS:
-            topics[-1] += topic  # zla ba, which a shell took apart
-        else:
-            topics.append(topic)
-    return list(dict.fromkeys(topics))
 
 
 def _metre(request: Request, template: list[TemplateRow], model: Model) -> int:
@@ -103,7 +94,9 @@ def read_request(request: Request, model: Model) -> Brief:
         raise InputError(f"the request is longer than {MOST_CHARACTERS:,} characters")
     if request.seed is not None and request.seed < 0:
         raise InputError(f"a seed cannot be negative, as {request.seed} is")
-    topics = _topics(typed_topics)
+    readings = read_topics(typed_topics, request.language)
+    topics = [reading.syllables for reading in readings]
+    name = [read_name(request.weave, request.language)] if request.weave else []
     if len(topics) > MOST_TOPICS:
         raise InputError(f"a poem takes at most {MOST_TOPICS} topics, not {len(topics)}")
     template = read_template(request.template or "")
@@ -115,6 +108,7 @@ def read_request(request: Request, model: Model) -> Brief:
         template,
         acrostic,
         is_letters,
-        read_word(request.weave) if request.weave else (),
+        name[0].syllables if name else (),
         _stanzas(request, max(len(template), len(acrostic))),
+        readings=(*readings, *name),
     )

@@ -1,0 +1,1 @@
+"""Words and their meanings: the glossary, topics in three languages, glosses and poetic synonyms."""
