@@ -71,7 +71,7 @@ def test_check(address):
         ("{", {}, 400, "JSON"),
         ("[" * 9999, {}, 400, "JSON"),
         ({"topic": "x"}, {}, 400, "topic"),
-        ({"topics": ["moon"]}, {}, 400, "neither Tibetan nor Wylie"),
+        ({"topics": ["moonn"]}, {}, 400, "neither Tibetan nor Wylie"),
         ({"n": 50, "stanzas": 3}, {}, 400, "at most 100"),
         (" " * (REQUEST_BYTES + 1), {}, 413, "limit"),
     ],

@@ -208,7 +208,7 @@ def test_a_longer_poem(poet):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["moon"], "neither Tibetan nor Wylie"),
+        (["moonn"], "neither Tibetan nor Wylie"),
         (["ཀ་ཀ", "ཁ་ཁ", "ག་ག", "ང་ང", "ཅ་ཅ"], "at most 4 topics"),
         (["--metre", 10], "does not write a metre of 10"),
         (["--style", "sonnet"], "no style 'sonnet'"),
@@ -259,7 +259,7 @@ def test_a_topics_file(tibpoem, tmp_path):
     (tmp_path / "topics.txt").write_bytes("1. ཟླ་བ།\r\n\r\nnyi ma, rta\r\n".encode("utf-16"))
     rows = tibpoem("write", "--topics-file", tmp_path / "topics.txt", "-n", 2, "--seed", 1, "--json").rows
     assert [row["topics"] for row in rows] == [["ཟླ་བ"]] * 2 + [["ཉི་མ", "རྟ"]] * 2
-    (tmp_path / "topics.txt").write_text("ཟླ་བ\nmoon\n")
+    (tmp_path / "topics.txt").write_text("ཟླ་བ\nmoonn\n")
     result = tibpoem("write", "--topics-file", tmp_path / "topics.txt")
     assert (result.status, result.out, "row 2" in result.err) == (2, "", True)
 

@@ -83,8 +83,8 @@ def _show(poem: "Poem", args: Namespace) -> None:
 
     readings = {name: getattr(poem, name) for name in ("wylie", "pronunciation") if getattr(args, name)}
     if args.json:
-        if converted := [reading.to_dict() for reading in poem.readings if reading.is_converted]:
-            readings["readings"] = converted
+        if translated := [reading.to_dict() for reading in poem.readings if reading.language != "bo"]:
+            readings["readings"] = translated
         if args.gloss:
             readings["gloss"] = [[word.to_dict() for word in line] for line in poem.gloss]
         print_json(poem.to_dict() | readings)
