@@ -13,9 +13,10 @@ def tibpoem(capsys, caplog):
 
     def call(*arguments):
         caplog.clear()
-        handler = signal.getsignal(signal.SIGTERM)
+        handlers = {number: signal.getsignal(number) for number in (signal.SIGTERM, signal.SIGHUP)}
         status = main(list(map(str, arguments)))
-        signal.signal(signal.SIGTERM, handler)
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
         out, err = capsys.readouterr()
         return Result(status, out, "\n".join([*caplog.messages, err]))
 

@@ -1,9 +1,12 @@
 import random
+from pathlib import Path
 
 import pytest
 from running import run
 from verses import HORSE, LINES, MOON, MOTHER, PROSE, SPRING, STANZAS
 
+from tibpoem_fairseq.prosody.grouping import read_poem
+from tibpoem_fairseq.prosody.remarks import MESSAGES
 from tibpoem_fairseq.prosody.scansion import scan, scan_rows
 from tibpoem_fairseq.script.lines import syllables, write_line
 from tibpoem_fairseq.script.wylie import to_wylie
@@ -110,3 +113,111 @@ def test_what_is_no_poem(text, cause, tibpoem, tmp_path):
     result = tibpoem("check", tmp_path / "poem.txt")
     assert result.status == 2
     assert cause in result.err
+
+
+def outline(text):
+    return " ".join(f"{part.kind[0]}{len(part.lines)}" for part in scan(text))
+
+
+@pytest.mark.parametrize(
+    ("name", "parts", "expected"),
+    [
+        *((name, "v4", []) for name in "caps ka-numbered title-marks visarga wylie-no-slash wylie-soft-breaks".split()),
+        *(
+            (name, "h1 v4", [])
+            for name in "heading-with-tsheg tibetan-title-wylie-poem title-tsheg wylie-title".split()
+        ),
+        ("wylie-with-phonetics", "v4", []),
+        ("title-author", "h2 v4 v4", []),
+        ("colophon", "v4 v4 h2", []),
+        ("bad-line-as-prose", "v5 v4", [(5, "metre"), (5, "particle"), (5, "spelling")]),
+        ("fixed-ra", "v4", [(2, "particle")]),
+        ("nga-no-shad", "v4", [(2, "punctuation")]),
+        ("one-wylie-line", "v4", [(2, "metre")]),
+        ("wylie-typos", "v4", [(2, "unread")]),
+    ],
+)
+def test_poems_as_people_type_them(name, parts, expected):
+    text = (Path(__file__).parent / "faults" / f"{name}.txt").read_text()
+    assert (outline(text), problems(text)) == (parts, expected)
+    assert {part.metre for part in scan(text)} <= {7, None}
+
+
+WYLIE = [to_wylie(syllables(line)) for line in MOON]
+
+
+@pytest.mark.parametrize(
+    ("rows", "parts"),
+    [
+        (["ཟླ་བའི་གླུ་ཆུང་སྙན་མོ།", *MOON], "h1 v4"),
+        (["༄༅། །ཟླ་བའི་གླུ་ཆུང་བཞུགས་སོ། །", *MOON], "h1 v4"),
+        (["ཟླ་བ།", "ཚེ་རིང་", "", *MOON], "h2 v4"),
+        (["Zla ba", "Tshe ring", *(line + "//" for line in WYLIE)], "h2 v4"),
+        (["The Sun", "", *MOON], "v4"),
+        ([*MOON, "ཞེས་པ་འདི་ཚེ་རིང་གིས་བྲིས། །"], "v4 h1"),
+        ([*MOON, "", "༢", "", *SPRING, "", "ལེའུ་གསུམ་པ།", *MOTHER], "v4 v4 h1 v4"),
+        ([row for line, spelt in zip(MOON, WYLIE, strict=True) for row in (line, spelt)], "v4"),
+        ([f"{line} So he sang a song." for line in MOON], "v4"),
+        ([*MOON, "", *SPRING[:2]], "v4 v2"),
+        ([*MOON, "", "\n\n".join(HORSE), "", "https://example.org/bo/zla-ba/"], "v4 v4"),
+        ([*MOON, "ཨེ་མ་ཧོ། །", *SPRING], "v4 h1 v4"),
+    ],
+)
+def test_what_is_not_verse_stands_apart(rows, parts):
+    assert (outline("\n".join(rows)), problems("\n".join(rows))) == (parts, [])
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        ([MOON[0], "gangri tsemor özer phok", *MOON[2:]], [(2, "unread")]),
+        (
+            [WYLIE[0], "gangs ri'i rtse mor oezer phog", WYLIE[2], "bdag gi sems la gawa skyes"],
+            [(2, "unread"), (4, "unread")],
+        ),
+        ([" // ".join([*WYLIE[:3], "bdag gi sem la gawa kyé"])], [(4, "unread")]),
+        ([*MOON, "", "མེ་ཏོག་ཁ་ཕྱེ་ཞིང་། །"], [(5, "metre")]),
+        ([*MOON[:3], MOON[3].replace("སེམས", "སེམ\xa0ས")], [(4, "spelling")]),
+        ([*MOON[:3], MOON[3].replace("སེམས", "mind")], [(4, "spelling")]),
+        (["ཟླ་བའི་གླུ།"], [(1, "unread")]),
+        ([PROSE * 2], [(1, "unread")]),
+    ],
+)
+def test_only_a_text_whose_verse_was_all_checked_passes(rows, expected):
+    assert problems("\n".join(rows)) == expected
+
+
+def test_the_parts_of_a_pasted_text():
+    heading, first, second = read_poem("༄༅། །ཟླ་བའི་གླུ།\n" + "། ".join(line.rstrip("་། ") for line in (*MOON, *HORSE)))
+    assert [(part.kind, part.metre) for part in (heading, first, second)] == [
+        ("heading", None),
+        ("verse", 7),
+        ("verse", 9),
+    ]
+    assert [write_line(line.syllables) for line in second.lines] == HORSE
+
+
+def test_a_remark_can_be_reworded_and_accepted():
+    (stanza,) = scan("\n\n" + "\n".join(MOON).replace("ལམ་དུ", "ལམ་སུ").replace("སྣང་།", "སྣང།").replace("སྐྱེས", "སྐྱེསས"))
+    assert [(found.key, found.syllable, found.suggestion) for found in stanza.problems] == [
+        ("particle", 3, "དུ"),
+        ("tsheg-after-nga", 6, "སྣང་། །"),
+        ("misspelt", 6, "སྐྱེས"),
+    ]
+    assert all(MESSAGES[found.key][1].format(**found.arguments) == found.message for found in stanza.problems)
+    assert stanza.rows == [3, 4, 5, 6]
+
+
+@pytest.mark.parametrize(
+    ("line", "feet"),
+    [
+        ("ཉི་མ་ཟླ་བ་སྐར་མ་གསལ་བ", [2, 2, 2, 2]),
+        ("ཕ་བླ་མའི་དྲུང་དུ་གསོལ་བ་འདེབས", [1, 2, 2, 3]),
+        ("གནས་མཆོག་པོ་ཏ་ལ་ཡི་རྩེ", [2, 2, 3]),
+        ("ཡི་གེ་དུ་མ་བྲིས་པ་ཡིན", [2, 2, 3]),
+        ("ནས་དང་བ་གླང་མང་པོ་ཡོད", [2, 2, 3]),
+    ],
+)
+def test_sound_rhythm_gets_no_note(line, feet):
+    (stanza,) = scan(line)
+    assert (list(map(len, stanza.feet[0])), stanza.notes, stanza.problems) == (feet, [], [])

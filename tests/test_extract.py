@@ -3,6 +3,7 @@
 import re
 import textwrap
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from pyewts.ACIP import EWTStoACIPContent
@@ -193,3 +194,25 @@ def test_a_long_line_may_lack_a_foot():
     lines = ["ཡིད་འོང་མཛེས་པའི་" + line for line in SPRING[:3]]
     (stanza,) = find_stanzas("".join([*lines, "ཡིད་འོང་" + SPRING[3]]), "", Counter())
     assert (stanza.metre, stanza.irregular) == (11, 4)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "ocr-abbreviation",
+        "ocr-stray-row",
+        "ocr-stray-tail",
+        "title-tsheg",
+        "wylie-title",
+        "tibetan-title-wylie-poem",
+        "wylie-with-phonetics",
+        "wylie-no-slash",
+        "wylie-soft-breaks",
+        "caps",
+        "visarga",
+    ],
+)
+def test_one_stanza_as_people_type_or_scan_it(name):
+    (stanza,) = found((Path(__file__).parent / "faults" / f"{name}.txt").read_text())
+    assert [len(syllables(line)) for line in stanza] == [7] * 4
+    assert "ཊ" not in stanza[1]

@@ -4,13 +4,18 @@ import gzip
 import io
 import json
 import os
+import random
 import resource
 import signal
 import tarfile
 import time
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from types import SimpleNamespace
 
 import docx
+import psutil
 import pytest
 from running import finish, run, start
 from verses import LINES, MOON, PROSE, STANZAS, as_text, toy_stanzas
@@ -54,13 +59,35 @@ def word():
     return buffer.getvalue()
 
 
+def edited_word(edit):
+    with zipfile.ZipFile(io.BytesIO(word())) as package:
+        return zipped({name: edit(package.read(name)) for name in package.namelist()})
+
+
+def tracked(part):
+    ruby = "<w:r><w:ruby><w:rt><w:r><w:t>ཀ་</w:t></w:r></w:rt><w:rubyBase/></w:ruby></w:r>"
+    deleted = "<w:del><w:r><w:br/><w:delText>ཁ་</w:delText></w:r></w:del>"
+    joined = "<w:p><w:pPr><w:rPr><w:del/></w:rPr></w:pPr></w:p><w:p>"
+    return part.replace(b"<w:r><w:rPr><w:b/>", f"{ruby}{deleted}<w:r><w:rPr><w:b/>".encode()).replace(
+        b"<w:p>", joined.encode()
+    )
+
+
+def strict(part):
+    return part.replace(
+        b"schemas.openxmlformats.org/wordprocessingml/2006", b"purl.oclc.org/ooxml/wordprocessingml"
+    ).replace(b"schemas.openxmlformats.org/officeDocument/2006", b"purl.oclc.org/ooxml/officeDocument")
+
+
 def epub():
-    items = '<item id="one" href="z%201.xhtml"/><item id="two" href="a.xhtml"/>'
+    items = '<item id="one" href="z%201.xhtml"/><item id="two" href="a.xhtml"/><item id="cover" href="c" media-type="image/png"/>'
     return zipped(
         {
             "META-INF/container.xml": '<container><rootfile full-path="book/content.opf"/></container>',
-            "book/content.opf": f'<package xmlns="urn:opf">{items}<itemref idref="one"/><itemref idref="two"/></package>',
-            "book/a.xhtml": "".join(PARAGRAPHS[2:]),
+            "book/content.opf": f'<package xmlns="urn:opf">{items}<itemref idref="cover"/><itemref idref="one"/><itemref idref="two"/></package>',
+            "book/c": b"\x89PNG\0",
+            "book/a.xhtml": '<title/><script src="a.js"/>'
+            + "".join(PARAGRAPHS[2:]).replace(LINES[9], f"<![CDATA[{LINES[9]}]]>"),
             "book/z 1.xhtml": '<?xml version="1.0" encoding="UTF-8"?>' + "".join(PARAGRAPHS[:2]),
         }
     )
@@ -84,6 +111,11 @@ DOCUMENTS = {
         "ཟླ", "<b>&#3935;ླ</b><!-- x -->"
     ).encode(),
     "poem.docx": word(),
+    "tracked.docx": edited_word(tracked),
+    "strict.docx": edited_word(strict),
+    "fonts.html": ("<font size=2>" * 3000).join(PARAGRAPHS).encode(),
+    "appended.html": "".join(f"<html><body>{paragraph}</body></html>" for paragraph in PARAGRAPHS).encode(),
+    "western.html": ("<title>Poème é</title>" + "".join(PARAGRAPHS)).encode("cp1252", "xmlcharrefreplace"),
     "poem.epub": epub(),
     "poem.xml": tei(),
 }
@@ -132,6 +164,8 @@ def test_check_reads(name, tibpoem, tmp_path):
         ("old.rtf", b"{\\rtf1{\\fonttbl{\\f0 Dedris-a;}} ka kha}", "pre-Unicode Tibetan font"),
         ("old.doc", b"\xd0\xcf\x11\xe0", ".docx"),
         ("cut.docx", word()[:500], "damaged"),
+        ("damaged.docx", (Path(__file__).parent / "faults" / "damaged.docx").read_bytes(), "damaged"),
+        ("bare.txt", MOON[0].replace(" ", "").encode("utf-16-le"), "UTF-16 with no byte-order mark"),
         ("cut.xml", tei()[:300], "damaged"),
         ("cut.tar.xz", tarred({"a.txt": os.urandom(9000)})[:4000], "cut short"),
         ("name.tar.xz", tarred({"a" * 2 * limits.MB: b""}), "headers is larger"),
@@ -227,7 +261,9 @@ def test_a_large_file_read_in_pieces_gives_the_same(extract, monkeypatch):
     assert extract({})[1] == whole
 
 
-@pytest.mark.parametrize(("signal_number", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
+@pytest.mark.parametrize(
+    ("signal_number", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143), (signal.SIGHUP, 129)]
+)
 def test_an_interrupted_run_leaves_no_output(signal_number, status, tmp_path):
     os.mkfifo(tmp_path / "endless.txt")
     process = start("tibpoem", "extract", tmp_path / "endless.txt", "-o", tmp_path / "out" / "stanzas.jsonl")
@@ -237,3 +273,45 @@ def test_an_interrupted_run_leaves_no_output(signal_number, status, tmp_path):
         result = finish(process, check=False)
     assert (result.status, result.err) == (status, "")
     assert not list((tmp_path / "out").iterdir())
+
+
+def test_after_a_kill_the_workers_end_and_the_next_run_clears_up(tibpoem, tmp_path):
+    (tmp_path / "a.txt").write_text(TEXT * 800)
+    os.mkfifo(tmp_path / "endless.txt")
+    output = tmp_path / "out" / "stanzas.jsonl"
+    process = start("tibpoem", "extract", tmp_path / "a.txt", tmp_path / "endless.txt", "-o", output, "--workers", 2)
+    with (tmp_path / "endless.txt").open("w"):
+        workers = psutil.Process(process.pid).children()
+        assert tibpoem("extract", tmp_path / "a.txt", "-o", output).status == 0
+        assert len(list(output.parent.glob(".partial-*"))) == 1  # a live run's is left alone
+        process.kill()
+        finish(process, check=False)  # the workers hold its pipes until they end
+    assert len(workers) == 2
+    assert tibpoem("extract", tmp_path / "a.txt", "-o", output).status == 0
+    assert list(output.parent.iterdir()) == [output]
+
+
+def test_windows_gets_no_more_workers_than_it_allows(monkeypatch):
+    asked = []
+    monkeypatch.setattr(harvest, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(
+        harvest, "ProcessPoolExecutor", lambda workers, **_: asked.append(workers) or ThreadPoolExecutor(1)
+    )
+    assert (list(harvest.harvest([], 128)), asked) == ([], [61])
+
+
+@pytest.mark.parametrize(("stream", "cause"), [(0, "standard input is closed"), (1, "standard output is closed")])
+def test_a_closed_stream(stream, cause):
+    result = run("tibpoem", "check", "-", check=False, preexec_fn=lambda: os.close(stream))
+    assert result.status == 2
+    assert cause in result.err
+
+
+@pytest.mark.parametrize("name", ["poem.docx", "poem.epub", "poem.xml", "poem.html", "books.zip", "books.tar.xz"])
+def test_a_file_damaged_anywhere_is_read_or_named(name, extract):
+    chance, whole = random.Random(name), (DOCUMENTS | ARCHIVES)[name]
+    places = [chance.choice([chance.randrange(len(whole)), len(whole) - chance.randrange(1, 300)]) for _ in range(40)]
+    damaged = {f"{at}{name}": whole[:at] + chance.randbytes(2) + whole[at + 2 :] for at in places}
+    result, rows = extract(damaged | {"good.txt": TEXT.encode()})
+    assert result.status in (0, 1)
+    assert [row["lines"] for row in rows if row["source"] == "good.txt"] == STANZAS

@@ -16,7 +16,7 @@ from tibpoem_fairseq.script.syllable import (
     without_affix,
 )
 from tibpoem_fairseq.script.typed import read_topics, read_word
-from tibpoem_fairseq.script.wylie import from_wylie, to_unicode, to_wylie
+from tibpoem_fairseq.script.wylie import to_unicode, to_wylie
 
 NATIVE = sorted(syllable for syllable in attested() if spelling(syllable) == Spelling.NATIVE)
 
@@ -118,7 +118,7 @@ def test_what_is_written_is_read_back(seed):
     chance = random.Random(seed)
     lines = [tuple(chance.choices(NATIVE, k=chance.randint(3, 15))) for _ in range(8)]
     assert split_lines(chance.choice(["", " ", "\n", "\r\n"]).join(map(write_line, lines))) == lines
-    assert split_lines(from_wylie(" // ".join(map(to_wylie, lines)))) == lines
+    assert split_lines(to_unicode(" // ".join(map(to_wylie, lines)))) == lines
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -3,18 +3,35 @@
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+
+from filelock import FileLock
 
 from .errors import InputError
 
 MANIFEST = ".tibpoem-files"  # lists what we put in a folder, so that we replace nothing else
+_PARTIAL, _LOCK, _STARTED = ".partial-", ".tibpoem-lock", ".tibpoem-started"
+
+
+def _clear_abandoned(parent: Path) -> None:
+    """A run that was killed outright left its folder, and its lock went with it."""
+    for started in parent.glob(f"{_PARTIAL}*/{_STARTED}"):
+        folder = started.parent
+        with suppress(OSError):  # which includes a lock that is held
+            FileLock(folder / _LOCK, blocking=False).acquire().lock.release()
+            if not ((folder / "old").exists() and (folder / "new").exists()):  # else it has the only copy of both
+                shutil.rmtree(folder)
 
 
 @contextmanager
 def _staging(destination: Path) -> Iterator[Path]:
     destination.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".partial-", dir=destination.parent) as folder:
+    _clear_abandoned(destination.parent)
+    with tempfile.TemporaryDirectory(prefix=_PARTIAL, dir=destination.parent) as folder, ExitStack() as held:
+        with suppress(OSError, NotImplementedError):  # some network disks have no locks
+            held.enter_context(FileLock(Path(folder, _LOCK)))
+            Path(folder, _STARTED).touch()
         yield Path(folder)
 
 

@@ -2,6 +2,7 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
+from collections import defaultdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -22,18 +23,33 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_json_option(parser)
 
 
-def _show(stanza: "Scansion") -> None:
-    last_line = stanza.first_line + len(stanza.lines) - 1
-    print(
-        f"Lines {stanza.first_line}-{last_line}: " + (f"metre {stanza.metre}" if stanza.metre else "a heading or prose")
-    )
-    for number, (count, feet) in enumerate(zip(stanza.counts, stanza.feet, strict=True), 1):
-        print(f"{count:4}  " + " | ".join(map("་".join, feet)))
-        for sign, remarks in (("!", stanza.problems), ("·", stanza.notes if stanza.metre else [])):
-            for remark in remarks:
-                if remark.line == number:
-                    print(f"      {sign} line {number}, {remark.kind}: {remark.message}")
+def _show(part: "Scansion") -> None:
+    what = f"metre {part.metre}" if part.metre else {"heading": "a heading"}.get(part.kind, part.kind)
+    print(f"Lines {part.first_line}-{part.first_line + len(part.lines) - 1}: {what}")
+    remarks = defaultdict(list)
+    for sign, found in (("!", part.problems), ("·", part.notes)):
+        for remark in found:
+            remarks[remark.line].append(f"      {sign} line {remark.line}, {remark.kind}: {remark.message}")
+    for number, (line, count, feet) in enumerate(zip(part.lines, part.counts, part.feet, strict=True), 1):
+        print(f"{count or '?':>4}  " + (" | ".join(map("་".join, feet)) or line), *remarks[number], sep="\n")
     print()
+
+
+def _counted(count: int, thing: str) -> str:
+    return f"{count or 'No'} {thing}{'s' * (count != 1)}"
+
+
+def _summary(parts: list["Scansion"], problems: int) -> str:
+    left = {
+        "prose line": sum(len(part.lines) for part in parts if part.kind == "prose"),
+        "heading line": sum(len(part.lines) for part in parts if part.kind == "heading"),
+        "other row": len(
+            {note.arguments["row"] for part in parts for note in part.notes if note.key == "other-language"}
+        ),
+    }
+    stanzas = _counted(sum(bool(part.metre) for part in parts), "stanza").lower()
+    others = ", ".join(_counted(count, thing) for thing, count in left.items() if count)
+    return f"{_counted(problems, 'problem')} in {stanzas}." + f" Not taken as verse: {others}." * bool(others)
 
 
 def run(args: Namespace) -> int:
@@ -48,6 +64,6 @@ def run(args: Namespace) -> int:
         raise InputError(f"{args.file}: {error}") from None
     for stanza in stanzas:
         print_json(stanza.to_dict()) if args.json else _show(stanza)
-    problems, verse = sum(len(stanza.problems) for stanza in stanzas), sum(bool(stanza.metre) for stanza in stanzas)
-    print(f"{problems or 'No'} problem{'s' * (problems != 1)} in {verse} stanza{'s' * (verse != 1)}.", file=sys.stderr)
+    problems = sum(len(stanza.problems) for stanza in stanzas)
+    print(_summary(stanzas, problems), file=sys.stderr)
     return int(problems > 0)

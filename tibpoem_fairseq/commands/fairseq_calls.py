@@ -1,11 +1,20 @@
 """Running fairseq's commands from ours."""
 
+import ctypes
+import signal
 import subprocess
 import sys
 from pathlib import Path
 
 from ..errors import InputError
 from ..resources import PACKAGE
+
+_PR_SET_PDEATHSIG = 1
+
+
+def _end_with_parent() -> None:
+    """Even if that is killed outright."""
+    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
 def run_fairseq(command: str, *arguments: object) -> None:
@@ -28,6 +37,7 @@ def run_fairseq(command: str, *arguments: object) -> None:
         stderr=subprocess.STDOUT,
         encoding="utf-8",
         errors="replace",
+        preexec_fn=_end_with_parent if sys.platform == "linux" else None,
     ) as process:
         try:
             for row in process.stdout or ():

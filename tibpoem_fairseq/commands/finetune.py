@@ -68,7 +68,9 @@ def run(args: Namespace) -> int:
         raise InputError("--max-epochs must be at least 1, and --seed at least 0")
     with (
         new_folder(args.output, [*args.paths, model_folder(args.model)]) as folder,
-        tempfile.TemporaryDirectory() as scratch,
+        tempfile.TemporaryDirectory(
+            dir=folder.parent
+        ) as scratch,  # where the next run clears up, if this one is killed
     ):
         data, stanza_file = Path(scratch), Path(scratch, "stanzas.jsonl")
         failures = extract(args.paths, stanza_file)

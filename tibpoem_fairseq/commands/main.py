@@ -9,6 +9,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Sequence
+from concurrent.futures import BrokenExecutor
 
 from .. import __version__
 from ..errors import InputError
@@ -34,8 +35,12 @@ def exit_status(run: Callable[[], int | None]) -> int:
     """Run a command, turning whatever a user can cause into a message and a status."""
     logging.basicConfig(format="%(message)s")
     logging.getLogger(__name__.partition(".")[0]).setLevel(logging.INFO)
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that partial output is cleared away
+    for name in ("SIGTERM", "SIGHUP"):  # so that partial output is cleared away; nohup's choice stands
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
+            signal.signal(getattr(signal, name), lambda number, _: sys.exit(128 + number))
     try:
+        if sys.stdout is None:
+            raise InputError("standard output is closed; to discard it, redirect it to a null device")
         status = run() or 0
         sys.stdout.flush()
         return status
@@ -48,6 +53,8 @@ def exit_status(run: Callable[[], int | None]) -> int:
         if error.name != "fairseq":
             raise
         message = "this command needs fairseq, which is built for Linux on x86-64 only"
+    except BrokenExecutor:
+        message = "a worker process was killed, perhaps for lack of memory; try fewer --workers"
     except InputError as error:
         message = str(error)
     except OSError as error:

@@ -63,13 +63,14 @@ def read_request(args: Namespace) -> "Request":
 
 
 def _requests(args: Namespace, poet: "Poet") -> Iterator["Request"]:
+    from ..documents.topics_file import read_topic_rows
+
     request = read_request(args)
     if not args.topics_file:
         yield request
         return
     poet.read(request)
-    rows = enumerate(_read_file(args.topics_file).splitlines(), 1)
-    for at, (number, row) in enumerate((number, row) for number, row in rows if any(map(str.isalpha, row))):
+    for at, (number, row) in enumerate(read_topic_rows(args.topics_file).items()):
         own = replace(request, topics=[*args.topics, row], seed=None if args.seed is None else args.seed + at * args.n)
         try:
             poet.read(own)

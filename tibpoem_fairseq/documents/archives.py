@@ -5,7 +5,6 @@ import gzip
 import lzma
 import tarfile
 import zipfile
-import zlib
 from collections.abc import Iterator
 from io import BytesIO
 from pathlib import PurePosixPath
@@ -18,7 +17,6 @@ from .text import DOCUMENT_SUFFIXES, suffix_of
 
 _COMPRESSED: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _TARS = (".tar", ".tgz", ".tbz2", ".txz", ".tar.gz", ".tar.bz2", ".tar.xz")
-_DAMAGE = (tarfile.TarError, zipfile.BadZipFile, lzma.LZMAError, zlib.error, EOFError, OSError, RuntimeError)
 
 
 def is_archive(name: str) -> bool:
@@ -83,7 +81,7 @@ class Unpacker:
         try:
             limits.refuse_over(size, limits.MEMBER_BYTES, "unpacked, it is")
             return open_member().read(size)
-        except (InputError, *_DAMAGE) as error:
+        except Exception as error:
             return str(error)
 
     def entries(self, source: str, file: IO[bytes], depth: int = 1) -> Iterator[Entry]:
@@ -101,5 +99,7 @@ class Unpacker:
                     yield from self.entries(member, BytesIO(content), depth + 1)
                 else:
                     yield Document(member, content)
-        except _DAMAGE as error:
+        except InputError:
+            raise
+        except Exception as error:  # the readers raise a dozen kinds for a damaged file
             yield Failure(source, f"the archive is damaged or cut short: {error}")

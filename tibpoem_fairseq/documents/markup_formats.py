@@ -2,7 +2,8 @@
 
 import posixpath
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from html import escape
 from io import BytesIO
 from urllib.parse import unquote
 from zipfile import ZipFile
@@ -18,8 +19,11 @@ _HTML_ASIDES = frozenset("script style title noscript template rt sup nav".split
 _TEI_ASIDES = frozenset("teiHeader note fw del rdg".split())
 _REPLACED_IN_A_CHOICE = ("sic", "orig", "abbr")
 _WHITE_SPACE = re.compile(r"[ \t\r\n]+")
-_WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
-_WORD_BREAKS = {"p": "\n", "br": "\n", "cr": "\n", "tab": " "}
+_WORD_BREAKS = {"br": "\n", "cr": "\n", "tab": " "}
+_WORD_ASIDES = frozenset("del moveFrom Fallback rt pPr".split())
+_DOCUMENT_ENDS = re.compile(r"</(?:html|body)\s*>", re.IGNORECASE)  # browsers read on past them
+_CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
+_NOT_TEXT = re.compile(r"(?:image|audio|video|font)/|.*\.(?:jpe?g|png|gif|svg|webp)$", re.IGNORECASE)
 
 
 def _name(element: etree._Element) -> str:
@@ -30,39 +34,68 @@ def _parse_xml(data: bytes) -> etree._Element:
     return etree.fromstring(data, etree.XMLParser(resolve_entities="internal", no_network=True, huge_tree=True))
 
 
-def _flatten(root: etree._Element, is_aside: Callable[[etree._Element], bool], keeps_newlines: bool) -> str:
-    parts: list[str] = []
+class _Rows:
+    """Collects text as a parser's target. It builds no tree, so no depth of unclosed tags cuts the text short."""
 
-    def add(text: str | None, is_literal: bool) -> None:
-        if text and (is_literal or text.strip() or (parts and not parts[-1].endswith("\n"))):
-            parts.append(text if is_literal and text.strip() else _WHITE_SPACE.sub(" ", text))
+    def __init__(self, asides: frozenset[str], keeps_newlines: bool) -> None:
+        self.asides, self.literal = asides, int(keeps_newlines)
+        self.parts: list[str] = []
+        self.pending: list[str] = []  # a parser may hand over one text in several pieces
+        self.open: list[tuple[str, bool]] = []  # each element's name, and whether it ends a row
+        self.aside_depth = 0
 
-    def end_row() -> None:
-        while parts and parts[-1] == " ":
-            parts.pop()
-        if parts and not parts[-1].endswith("\n"):
-            parts.append("\n")
+    def _flush(self) -> None:
+        text, self.pending = "".join(self.pending), []
+        if text and (self.literal or text.strip() or (self.parts and not self.parts[-1].endswith("\n"))):
+            self.parts.append(text if self.literal and text.strip() else _WHITE_SPACE.sub(" ", text))
 
-    literal = int(keeps_newlines)
-    walk = etree.iterwalk(root, events=("start", "end", "comment", "pi"))
-    for event, element in walk:
-        name = _name(element)
-        if event == "start" and is_aside(element):
-            walk.skip_subtree()
-            continue
-        if name in _PARAGRAPHS or (name in _ROWS and element.get("break") != "no"):
-            is_blank_row = name == "br" and event == "start" and parts[-1:] == ["\n"]
-            end_row()
-            if is_blank_row or (name in _PARAGRAPHS and event == "end"):
-                parts.append("\n")
-        literal += (name == "pre") * (1 if event == "start" else -1)
-        add(element.text if event == "start" else element.tail, literal > 0)
-    return "".join(parts)
+    def _end_row(self) -> None:
+        while self.parts and self.parts[-1] == " ":
+            self.parts.pop()
+        if self.parts and not self.parts[-1].endswith("\n"):
+            self.parts.append("\n")
+
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        self._flush()
+        name = tag.rpartition("}")[2]
+        is_replaced = name in _REPLACED_IN_A_CHOICE and self.open[-1:] == [("choice", False)]
+        if self.aside_depth or is_replaced or name in self.asides:
+            self.aside_depth += 1
+            return
+        self.open.append((name, name in _PARAGRAPHS or (name in _ROWS and attributes.get("break") != "no")))
+        self.literal += name == "pre"
+        if name == "br" and self.parts[-1:] == ["\n"]:
+            self.parts.append("\n")
+        elif self.open[-1][1]:
+            self._end_row()
+
+    def end(self, _tag: str) -> None:
+        self._flush()
+        if self.aside_depth:
+            self.aside_depth -= 1
+        elif self.open:
+            name, ends_row = self.open.pop()
+            self.literal -= name == "pre"
+            if ends_row:
+                self._end_row()
+            self.parts += ["\n"] * (name in _PARAGRAPHS)
+
+    def data(self, text: str) -> None:
+        if not self.aside_depth:
+            self.pending.append(text)
+
+    def close(self) -> str:
+        self._flush()
+        return "".join(self.parts)
 
 
 def html_text(html: str) -> str:
-    root = etree.fromstring(html.encode(), etree.HTMLParser(encoding="utf-8", huge_tree=True)) if html.strip() else None
-    return "" if root is None else _flatten(root, lambda element: _name(element) in _HTML_ASIDES, keeps_newlines=False)
+    html = _CDATA.sub(lambda match: escape(match[1]), _DOCUMENT_ENDS.sub("", html))
+    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, target=_Rows(_HTML_ASIDES, keeps_newlines=False))
+    text = etree.fromstring(html.encode(), parser) if html.strip() else ""
+    for error in parser.error_log.filter_from_fatals():
+        raise InputError(f"its HTML cannot be read past row {error.line}: {error.message}")
+    return text
 
 
 def markdown_text(markdown: str) -> str:
@@ -71,14 +104,9 @@ def markdown_text(markdown: str) -> str:
     return html_text(MarkdownIt("commonmark", {"breaks": True}).enable("table").render(markdown))
 
 
-def _is_tei_aside(element: etree._Element) -> bool:
-    parent = element.getparent()
-    is_replaced = _name(element) in _REPLACED_IN_A_CHOICE and parent is not None and _name(parent) == "choice"
-    return is_replaced or _name(element) in _TEI_ASIDES
-
-
 def xml_text(data: bytes) -> str:
-    return _flatten(_parse_xml(data), _is_tei_aside, keeps_newlines=True)
+    rows = _Rows(_TEI_ASIDES, keeps_newlines=True)
+    return etree.fromstring(etree.tostring(_parse_xml(data)), etree.XMLParser(huge_tree=True, target=rows))
 
 
 def _open_package(data: bytes) -> ZipFile:
@@ -89,14 +117,29 @@ def _open_package(data: bytes) -> ZipFile:
 
 def word_text(data: bytes) -> str:
     """Every paragraph, those of tables and text boxes too, with tracked changes accepted."""
-    import docx
-
-    _open_package(data)
-    body = docx.Document(BytesIO(data)).element.body
-    for duplicate in body.xpath(".//*[local-name()='Fallback' or local-name()='moveFrom']"):
-        duplicate.clear()
-    elements = body.iter(*(_WORD + name for name in ("t", *_WORD_BREAKS)))
-    return "".join(_WORD_BREAKS.get(_name(element)) or element.text or "" for element in elements)
+    package = _open_package(data)
+    parts = _parse_xml(package.read("_rels/.rels")).xpath(
+        "//*[substring-after(@Type, 'ships/') = 'officeDocument']/@Target"
+    )
+    if not parts:
+        raise InputError("it is a Word file that does not say where its text is")
+    root = _parse_xml(package.read(parts[0].lstrip("/")))
+    space = root.tag.removesuffix("document")  # Strict files have a namespace of their own
+    if space == root.tag:
+        raise InputError("it is an Office file, but not a Word document")
+    text = []
+    walk = etree.iterwalk(root, events=("start", "end"))
+    for event, element in walk:
+        name = _name(element)
+        if event == "end":
+            text.append(
+                "\n" * (element.tag == f"{space}p" and element.find(f"{space}pPr/{space}rPr/{space}del") is None)
+            )
+        elif name in _WORD_ASIDES:
+            walk.skip_subtree()
+        elif element.tag == space + name:
+            text.append((element.text or "") if name == "t" else _WORD_BREAKS.get(name, ""))
+    return "".join(text)
 
 
 def epub_text(data: bytes, decode: Callable[[bytes], str]) -> str:
@@ -106,7 +149,9 @@ def epub_text(data: bytes, decode: Callable[[bytes], str]) -> str:
     if not roots:
         raise InputError("it is an EPUB with no table of its files")
     package = _parse_xml(book.read(roots[0]))
-    files = {item.get("id"): unquote(item.get("href", "")) for item in package.iter("{*}item")}
-    chapters = dict.fromkeys(files[item.get("idref")] for item in package.iter("{*}itemref"))
+    items = {item.get("id"): item for item in package.iter("{*}item")}
+    spine = (items[entry.get("idref")] for entry in package.iter("{*}itemref"))
+    texts = (item for item in spine if not _NOT_TEXT.match(item.get("media-type") or item.get("href", "")))
+    chapters = dict.fromkeys(unquote(item.get("href", "")) for item in texts)
     paths = (posixpath.normpath(posixpath.join(posixpath.dirname(roots[0]), chapter)) for chapter in chapters)
     return "\n\n".join(html_text(decode(book.read(path))) for path in paths)

@@ -4,8 +4,6 @@ import math
 import os
 import re
 import sys
-import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import nullcontext
 from pathlib import Path, PurePath
@@ -20,6 +18,7 @@ _STRUCTURED = (*_HTML, *_XML, *_MARKDOWN, ".docx", ".epub")
 _PLAIN = ("", ".txt", ".text", ".wylie", ".ewts", ".acip", ".act", ".inc")
 DOCUMENT_SUFFIXES = (*_PLAIN, *_STRUCTURED, ".pdf", ".rtf", ".doc", ".odt")
 _ENCODINGS = ["utf_8", "utf_16", "gb18030"]
+_NOT_TEXT = re.compile("[\0\x0f]")  # what UTF-16 leaves of Latin and of Tibetan letters
 _ROW = re.compile(r"[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n")
 _LEGACY_FONT = re.compile(rb"Dedris|TibetanMachine|Sambhota|Esama|TCRC|LTibetan|TibetanChogyal", re.IGNORECASE)
 _UNREADABLE_FORMATS = {
@@ -41,13 +40,19 @@ def is_plain(name: str) -> bool:
     return suffix_of(name) not in _STRUCTURED
 
 
-def decode(data: bytes) -> str:
+def decode(data: bytes, encodings: list[str] = _ENCODINGS) -> str:
     # The first that decodes, never the library's favourite: it often finds Tibetan messier than mojibake.
-    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, steps=1, chunk_size=64)
-    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
-    if match is None or "\0" in str(match)[:100]:
-        raise InputError("it is not text in UTF-8, UTF-16 or GB18030, or is cut short")
+    matches = from_bytes(data, cp_isolation=encodings, threshold=math.inf, steps=1, chunk_size=64)
+    match = min(matches, key=lambda match: encodings.index(match.encoding), default=None)
+    if match is None or _NOT_TEXT.search(str(match), 0, 100):
+        raise InputError(
+            "it is not text, is cut short, or is in an old encoding or in UTF-16 with no byte-order mark; save it as UTF-8"
+        )
     return str(match)
+
+
+def _decode_html(data: bytes) -> str:
+    return decode(data, [*_ENCODINGS, "latin_1"])  # an old Western page gives its Tibetan as numeric references
 
 
 def _refuse_unreadable(data: bytes) -> None:
@@ -67,13 +72,13 @@ def _structured_text(data: bytes, suffix: str) -> str:
         if suffix == ".docx":
             return formats.word_text(data)
         if suffix == ".epub":
-            return formats.epub_text(data, decode)
+            return formats.epub_text(data, _decode_html)
         if suffix in _XML:
             return formats.xml_text(data)
-        return (formats.html_text if suffix in _HTML else formats.markdown_text)(decode(data))
+        return formats.html_text(_decode_html(data)) if suffix in _HTML else formats.markdown_text(decode(data))
     except InputError:
         raise
-    except (SyntaxError, KeyError, ValueError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
+    except Exception as error:  # zip and XML readers raise a dozen kinds for a damaged file
         raise InputError(f"it is damaged, or is not {suffix}: {error}") from None
 
 
@@ -87,6 +92,8 @@ def document_text(name: str, data: bytes) -> str:
 
 def read_document(path: Path, limit: int) -> str:
     try:
+        if str(path) == "-" and sys.stdin is None:
+            raise InputError("standard input is closed")
         with nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb") as file:
             size = os.fstat(file.fileno()).st_size
             refuse_over(size, limit)

@@ -7,7 +7,7 @@ from itertools import pairwise
 from ..prosody.edges import may_close_sentence
 from ..prosody.feet import PARTICLES, foot_starts
 from ..prosody.metre import beat_range, to_beats
-from ..prosody.scansion import particle_faults
+from ..prosody.particles import line_corrections
 from ..prosody.stanza import Stanza
 from ..script.lines import Line
 from ..script.syllable import Spelling, spelling
@@ -45,7 +45,7 @@ def craft(stanzas: Sequence[Stanza], fingerprints: Sequence[Fingerprint]) -> dic
         "in_metre": percent(all(stanza.metre in beat_range(line) for line in stanza.lines) for stanza in stanzas),
         "doubtful_count": of_stanzas(lambda line: len(beat_range(line)) > 1),
         "misspelt": of_stanzas(lambda line: Spelling.WRONG in map(spelling, line)),
-        "wrong_particle": of_stanzas(lambda line: any(particle_faults(line))),
+        "wrong_particle": of_stanzas(lambda line: any(line_corrections(line))),
         "loop": percent(map(has_loop, stanzas)),
         "closes_sentence": percent(may_close_sentence(stanza.lines[-1][-1]) for stanza in stanzas),
         "distinct_bigrams": 100 * len(set(pairs)) / len(pairs) if pairs else None,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import chain, pairwise
 from operator import eq
 
-from ..prosody.feet import LEANING, strong_places, stumbles
+from ..prosody.feet import LEANING, PAIRED_EIGHT, strong_places, stumbles
 from ..prosody.metre import to_beats
 from ..prosody.particles import form_after
 from ..script.lines import Line
@@ -83,6 +83,8 @@ def fault(lines: Sequence[Line], metre: int) -> str | None:
     if _is_list_of_names(lines):
         return "list of names"
     if len(make_up) == metre * len(lines):
+        if metre == sum(PAIRED_EIGHT) and "p" not in make_up[::2]:
+            return None
         stumbled = "".join([make_up[place::metre] for place in strong_places(metre)]).count("p")
     else:
         stumbled = sum(len(stumbles(to_beats(line, metre))) for line in lines)

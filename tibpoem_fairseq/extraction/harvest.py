@@ -1,9 +1,12 @@
 """Extraction from a whole library, on every core, in order."""
 
 import gc
+import multiprocessing
 import os
 import re
 import signal
+import sys
+import threading
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
@@ -19,6 +22,7 @@ from .extract import WORK_START, find_stanzas
 
 _LARGE = 16 * MB  # bytes; a larger document is shared out in pieces
 _PIECE = 2_000_000  # characters
+_MOST_ON_WINDOWS = 61  # ProcessPoolExecutor refuses more
 _TASK = 1 * MB  # small documents travel together
 # Longer than any two lines of verse, so a cut here loses nothing.
 _PROSE = re.compile("།(?:[ཀ-\u0f7e\u0f80-\u0fbc ]|་\n?){300}[^།]*།+|/[^/\u0f00-\u0fff]{400}[^/]*/+")
@@ -109,12 +113,20 @@ def _tasks(entries: Iterable[Entry]) -> Iterator[list[Entry | Piece]]:
     yield task
 
 
+def _end_with(parent: multiprocessing.process.BaseProcess) -> None:
+    parent.join()
+    os._exit(1)
+
+
 def _start_worker() -> None:
+    if parent := multiprocessing.parent_process():  # which may be killed outright
+        threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
     gc.disable()  # millions of tuples and no cycles: the collector would only rescan them
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
 def harvest(entries: Iterable[Entry], workers: int) -> Iterator[Outcome]:
+    workers = min(workers, _MOST_ON_WINDOWS) if sys.platform == "win32" else workers
     with ProcessPoolExecutor(workers, initializer=_start_worker) as pool:
         waiting: deque[Future[list[Outcome]]] = deque()
         for task in _tasks(entries):

@@ -4,14 +4,21 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import accumulate
 
+from ..script.syllable import WORD_ENDINGS
 from .metre import BEAT
+from .particles import starts_word
+
+Feet = tuple[int, ...]
 
 # The particles by which rhythm is measured: none of them is also a word.
 PARTICLES = frozenset("ཀྱི གྱི གི ཀྱིས གྱིས གིས ཏུ ཀྱང ནི".split())
 # Whatever leans on the syllable before it, and so can hardly open a foot.
 LEANING = PARTICLES | frozenset("པ བ པོ པའི བའི པོའི པས བས པར པོར པོས བོ བོའི བོར བོས མོ དུ ནས ཅིང སྟེ ཏེ ཅད ཡི ཡིས པའོ བའོ".split())
-WORD_ENDINGS = frozenset("པ བ པོ བོ མ མོ".split())
 _CASE_PARTICLES = PARTICLES | frozenset("ལ དུ སུ རུ ནས ལས དང ཡི ཡིས ཡང ཅིང ཞིང སྟེ ཏེ".split())
+_WEAK = LEANING | WORD_ENDINGS | _CASE_PARTICLES
+# Words in their own right, as they must be where nothing stands before them.
+_ALSO_WORDS = frozenset("བ མོ ནས བོར བོས དུ པར".split())
+PAIRED_EIGHT = (2, 2, 2, 2)  # as in translated praises
 
 
 @cache
@@ -26,7 +33,7 @@ def feet(metre: int) -> tuple[int, ...]:
 
 @cache
 def foot_starts(metre: int) -> tuple[int, ...]:
-    return tuple(accumulate(feet(metre)[:-1], initial=0))
+    return _starts(feet(metre))
 
 
 @cache
@@ -35,15 +42,39 @@ def strong_places(metre: int) -> tuple[int, ...]:
     return (0, *starts[2:]) if metre == 8 else starts  # the 8's first three syllables are often one phrase
 
 
-def stumbles(beats: Sequence[str]) -> list[int]:
+def _starts(lengths: Feet) -> tuple[int, ...]:
+    return tuple(accumulate(lengths[:-1], initial=0))
+
+
+def best_feet(metre: int, lines: Sequence[Sequence[str]], usual: Feet | None = None) -> Feet:
+    """Eight syllables have two patterns: take the one in which fewer feet open weakly, leaning to the `usual`."""
+    if metre != sum(PAIRED_EIGHT):
+        return feet(metre)
+
+    def weakness(lengths: Feet) -> float:
+        openers = [line[start] for line in lines for start in _starts(lengths)[1:]]
+        return sum((opener in _WEAK) + (opener in LEANING) for opener in openers) - 1.5 * (lengths == usual)
+
+    return min(feet(metre), PAIRED_EIGHT, key=weakness)
+
+
+def stumbles(beats: Sequence[str], lengths: Feet | None = None) -> list[int]:
     """The places where a foot opens with a syllable that leans backwards."""
-    return [place for place in strong_places(len(beats)) if beats[place] in LEANING]
+    is_paired = (lengths or best_feet(len(beats), [beats])) == PAIRED_EIGHT
+    places = _starts(PAIRED_EIGHT) if is_paired else strong_places(len(beats))
+    return [
+        place
+        for place in places
+        if beats[place] in LEANING
+        and not (place == 0 and beats[place] in _ALSO_WORDS)
+        and not starts_word(beats[place], next(iter(beats[place + 1 :]), None))
+    ]
 
 
-def in_feet(beats: Sequence[str]) -> list[list[str]]:
+def in_feet(beats: Sequence[str], lengths: Feet | None = None) -> list[list[str]]:
     """The line's syllables, foot by foot."""
-    starts = foot_starts(len(beats))
-    grouped = (beats[start : start + size] for start, size in zip(starts, feet(len(beats)), strict=True))
+    lengths = lengths or best_feet(len(beats), [beats])
+    grouped = (beats[start : start + size] for start, size in zip(_starts(lengths), lengths, strict=True))
     return [[beat for beat in foot if beat != BEAT] for foot in grouped]
 
 

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 from ..errors import InputError
 from ..script.lines import Line
-from ..script.syllable import LETTERS
+from ..script.syllable import LETTERS, has_tibetan
 from ..script.typed import read_lines, read_word
-from ..script.wylie import has_tibetan
 from .metre import beat_range, to_beats
 
 OPEN, REST = "_", "*"
@@ -65,8 +64,7 @@ def _rows_of(row: str) -> list[TemplateRow]:
     """A typed row may hold several lines, as a pasted stanza does."""
     row = row[numbering.end() :] if (numbering := _NUMBERING.match(row)) else row
     if not _GAP.search(row) and _HAS_LETTER.search(row):
-        read_word(row)  # refuses another script
-        return [TemplateRow(line) for line in read_lines(row)]
+        return [TemplateRow(line) for line in read_lines(row, keep_brackets=True)]
     parts = [part for part in _LINE_END.split(row) if _GAP.search(part) or _HAS_LETTER.search(part)]
     return [_read_row(part) for part in parts]
 

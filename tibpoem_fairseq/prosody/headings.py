@@ -1,16 +1,16 @@
-"""Titles, chapter headings and colophons, by their set phrases."""
+"""Titles, invocations, chapter headings and colophons, by their set phrases."""
 
 import re
 
-from ..script.lines import Line, write_word
+from ..script.lines import CRIES, Line, write_word
 
 _ORDINAL = "(?:དང་པོ|(?:གཉིས|གསུམ|བཞི|ལྔ|དྲུག|བདུན|བརྒྱད|དགུ|བཅུ|གཅིག|ཤུ)་[པབ])"
 _HEADING = re.compile(
-    f"བཞུགས(?:་སོ)?$|ལེའུ་.*{_ORDINAL}(?:འོ)?$|{_ORDINAL}འོ$|རྫོགས་སོ$|[ཞཅ]ེས་བྱ་བ(?:འོ)?$"
+    f"^ཨོཾ་སྭ་སྟི|^ན་མོ་གུ་རུ|བཞུགས(?:་སོ)?$|ལེའུ་.*{_ORDINAL}(?:འོ)?$|{_ORDINAL}འོ$|རྫོགས་སོ$|[ཞཅ]ེས་བྱ་བ(?:འོ)?$"
     "|^[ཞཅ]ེས(?:་(?:པ|པའང|པའི|པའོ|སོ|དང|གསུངས)(?:་|$)|$)|ིས་(?:བྲིས|སྦྱར|བརྩམས|མཛད)(?:་[པབ](?:འོ|་.*))?$"
 )
 
 
 def is_heading(line: Line) -> bool:
     """Verse may use these phrases too, so ask only of a line that is off the metre or stands apart."""
-    return _HEADING.search(write_word(line)) is not None
+    return (written := write_word(line)).rstrip("ཿ") in CRIES or _HEADING.search(written) is not None

@@ -16,11 +16,18 @@ CRIES = frozenset("ཀྱེ ཀྱེ་མ ཀྱེ་ཧོ ཀྱེ་ཧ�
 _BLOCK = "\1"  # stands for a blank row
 _LETTER = "[ཀ-\u0fbc]"
 _SAMPLE = 30_000  # characters that are enough to tell how a file is laid out
-_SEED_VISARGA = re.compile("ཿ(?:(?<=[\u0f71ཨ]ཿ)|(?<=\u0f71[\u0f72\u0f74\u0f80]ཿ)|(?<=ཧོཿ)|(?<=[་། \n]ཛཿ))( ?)")
+# A visarga that surely is one: in a seed syllable, or in ན་མཿ, ནམཿ, པུ་ནཿ and དུཿཁ.
+_SANSKRIT_VISARGA = re.compile(
+    "ཿ(?:(?<=[\u0f71ཨ]ཿ)|(?<=\u0f71[\u0f72\u0f74\u0f80]ཿ)|(?<=ཧོཿ)|(?<=[་། \n]ཛཿ)"
+    "|(?<=ནམཿ)(?<![ཀ-\u0fbc]ནམཿ)|(?<=ན་མཿ)(?<![ཀ-\u0fbc]ན་མཿ)|(?<=པུ་ནཿ)|(?<=དུཿ)(?=ཁ(?![\u0f90-\u0fbcངམ])))( ?)"
+)
+_ANY_VISARGA = re.compile("ཿ( ?)")
+_VISARGA_AFTER_SUFFIX = re.compile(f"ཿ(?:(?<={_LETTER}[གངདནབམརལས]ཿ)|(?<=ང་ཿ)|(?<=འ[ིོ]ཿ))")
 _SWALLOWED_SHAD = re.compile(f" (?:(?<=[ཀགཤ] )|(?<=[ཀགཤ][{VOWELS}] ))(?! *་)")
 _SPACE_BETWEEN_WORDS = re.compile(f" (?<=[^ཀགཤ་། \n] )(?<![ཀགཤ][{VOWELS}] )(?={_LETTER})")
 _DETACHED_AFFIX = re.compile(f"({_LETTER}{{1,8}}) (འི|འོ|འང|འམ|འུ|ར|ས)(?=[ །\n]|་[ །]|$)")
 _BLANK_ROWS = re.compile("\n\n+")
+_LINE_ENDS_INSIDE_A_ROW = re.compile(f"{SHAD} ?{_LETTER}")
 _WRAPPED_ROW = re.compile(f"\n(?<=[^ང]་\n)[^\n{SHAD}]*{SHAD}")
 _ROW_CUT_IN_A_STACK = re.compile(f"\n(?:[\u0f71-\u0fbc]|(?<={_LETTER}\n)་{_LETTER})")
 _CUT_ROW = re.compile(f"(?<!{_LETTER})({_LETTER}{{1,12}})\n({_LETTER}{{0,12}})(?=(.?))")
@@ -72,6 +79,8 @@ def _mark_block(match: re.Match[str]) -> str:
 def _unwrap(text: str) -> str:
     """Remove the newlines that a hard wrap added; those that remain end a line."""
     text = "\n".join(["", *map(str.strip, text.split("\n"))])
+    if not _LINE_ENDS_INSIDE_A_ROW.search(text, 0, _SAMPLE):  # so a blank row is no page break in a wrapped line
+        text = text.replace("་\n\n", "།\n\n")
     text = _BLANK_ROWS.sub(_mark_block, _UNCLOSED_ROW.sub(_end_unwrapped_row, text)[1:])
     sample = text[:_SAMPLE]
     if is_cut_anywhere(text):
@@ -98,12 +107,23 @@ def _resolve_spaces(text: str) -> str:
     return text.replace(" ", TSHEG)
 
 
+def _keep_visarga(match: re.Match[str]) -> str:
+    return "\0" + (SHAD if match[1] else TSHEG)
+
+
+def _resolve_visargas(text: str) -> str:
+    """Some texts type ཿ for ༔, and show it by putting one after a suffix, where Sanskrit has none."""
+    text = _SANSKRIT_VISARGA.sub(_keep_visarga, text)
+    if not _VISARGA_AFTER_SUFFIX.search(text):
+        text = _ANY_VISARGA.sub(_keep_visarga, text)
+    return text.replace("ཿ", SHAD).replace("\0", "ཿ")
+
+
 def split_blocks(text: str) -> list[list[str]]:
     """The lines between blank rows, each with single tshegs between syllables that are not yet normalised."""
     text = _unwrap(strip_markup(text))
-    if "ཿ" in text:  # a seed syllable keeps its visarga; after any other it was typed for ༔
-        text = _SEED_VISARGA.sub(lambda match: "\0" + (SHAD if match[1] else TSHEG), text)
-        text = text.replace("ཿ", SHAD).replace("\0", "ཿ")
+    if "ཿ" in text:
+        text = _resolve_visargas(text)
     text = _resolve_spaces(text.replace("། །", SHAD)).replace("\n", SHAD)
     while len(collapsed := text.replace(2 * TSHEG, TSHEG)) < len(text):
         text = collapsed
@@ -123,12 +143,12 @@ def split_lines(text: str) -> list[Line]:
     return [to_syllables(line) for line in split_raw_lines(text)]
 
 
-_PLAIN_LINE = re.compile("((?:[ཀ-\u0f7e\u0f80-\u0f85\u0f8d-\u0fbc]+་)*[ཀ-\u0f7e\u0f80-\u0f85\u0f8d-\u0fbc]+)་?།? ?།?")
+PLAIN_LINE = re.compile("((?:[ཀ-\u0f7e\u0f80-\u0f85\u0f8d-\u0fbc]+་)*[ཀ-\u0f7e\u0f80-\u0f85\u0f8d-\u0fbc]+)་?།? ?།?")
 
 
 def syllables(text: str) -> Line:
     """Every syllable of a text that is known to be one line or one word."""
-    plain = _PLAIN_LINE.fullmatch(text)  # as we write them; millions are read back
+    plain = PLAIN_LINE.fullmatch(text)  # as we write them; millions are read back
     if plain:
         return to_syllables(plain[1])
     return tuple(syllable for line in split_lines(text) for syllable in line)

@@ -15,9 +15,11 @@ TSHEG = "་"
 LETTERS = "ཀཁགངཅཆཇཉཏཐདནཔཕབམཙཚཛཝཞཟའཡརལཤསཧཨ"
 VOWELS = "ིེོུ"
 SUFFIXES = tuple("གངདནབམརལས")  # those that close a syllable; འ leaves it open
+WORD_ENDINGS = frozenset("པ བ པོ བོ མ མོ".split())
 UNREADABLE = "\ufffd"
 LONGEST = 32  # characters; the longest loans have about half as many
 
+_TIBETAN = re.compile("[ༀཀ-ཬ]")
 _WELL_FORMED = re.compile(
     "(?:[ཀ-ཬ][\u0f8d-\u0fbc]{0,4}\u0f71?[\u0f72\u0f74\u0f7a-\u0f7d\u0f80]{0,2}[\u0f7e\u0f7f\u0f82-\u0f85]{0,2})+"
 )
@@ -32,9 +34,14 @@ _TIBETAN_SIGN = re.compile(
     "|ར[\u0f94\u0f99]|[གངབ]ས(?![\u0f71-\u0f7d\u0f90-\u0fbc])."
 )
 _DOUBLED_VOWELS = str.maketrans({"\u0f7b": "ེ", "\u0f7d": "ོ", "\u0f80": "ི"})  # as OCR misreads the plain ones
+_FIXED_FORMS = str.maketrans("\u0f6a\u0fba\u0fbb\u0fbc", "\u0f62\u0fad\u0fb1\u0fb2")
 _AFFIXED = re.compile("(.+?)((?:འི|འོ|འང|འམ)+)")
 _PREFIXES = "གདབམའ"
 _PREFIX_AND_ROOT = re.compile(f"[{_PREFIXES}][{LETTERS}]")
+
+
+def has_tibetan(text: str) -> bool:
+    return _TIBETAN.search(text) is not None
 
 
 class Spelling(IntEnum):
@@ -47,9 +54,12 @@ class Spelling(IntEnum):
 def normalise(raw: str) -> str:
     if len(raw) > LONGEST:  # reordering marks is quadratic, and this is no syllable anyway
         return raw[:LONGEST] + UNREADABLE
+    if not "ༀ" <= raw[:1] <= "ཬ":  # botok drops a letter that has nothing to hang from
+        return unicodedata.normalize("NFC", raw) or UNREADABLE
     syllable = unicodedata.normalize("NFC", normalize_corpus(raw)) or UNREADABLE
-    with_wazur = syllable[:1] + syllable[1:].replace("ཝ", "\u0fad")  # texts converted from ACIP have རྩཝ for རྩྭ
-    return with_wazur if is_standard_tibetan(with_wazur) and not is_standard_tibetan(syllable) else syllable
+    # Texts converted from ACIP have རྩཝ for རྩྭ, and some keyboards give the letters' fixed forms.
+    usual = (syllable[:1] + syllable[1:].replace("ཝ", "\u0fad")).translate(_FIXED_FORMS)
+    return usual if usual != syllable and is_standard_tibetan(usual) and not is_standard_tibetan(syllable) else syllable
 
 
 @cache
@@ -84,7 +94,7 @@ def without_affix(syllable: str) -> str:
 
 def fused_pairs(syllable: str) -> list[tuple[str, str]]:
     """The ways to read it as two real syllables with no tsheg between, the longest first part first."""
-    halves = ((syllable[:cut], syllable[cut:]) for cut in range(len(syllable) - 2, 1, -1))
+    halves = ((syllable[:cut], syllable[cut:]) for cut in range(len(syllable) - 1, 1, -1))
     return [pair for pair in halves if attested().issuperset(pair)]
 
 

@@ -1,56 +1,59 @@
-"""A word or a line as a person types it, in Tibetan script or a transliteration."""
+"""A word, a line or some topics, as a person types them. All of the text is read, or it is refused."""
 
 import re
 
 from ..errors import InputError
-from .lines import Line, split_lines, syllables
-from .syllable import UNREADABLE, Spelling, attested, spelling
-from .wylie import from_wylie, has_tibetan
+from .ewts import convert
+from .lines import PLAIN_LINE, Line, to_syllables
+from .reader import written_lines
+from .syllable import UNREADABLE, WORD_ENDINGS, has_tibetan
 
-_FOREIGN = re.compile(r"[^\W\d_\u0f00-\u0fff]")
-_NOT_WYLIE = re.compile(r"[^\W\d_A-Za-zʼ]|[qxQX]")
-_INITIAL = re.compile(r"\b[A-Z](?=[a-z])")
-_BETWEEN_TOPICS = re.compile("[,;，、།༎༔/\t\n]")
-_SPACE_BETWEEN_TOPICS = re.compile(r"(?<=[ཀ-\u0f7e\u0f80-\u0fbc])\s+(?=[ཀ-ཬ])(?!འི)")
-
-
-def _is_wylie_syllable(syllable: str) -> bool:
-    # Capitals make any English name look like Sanskrit, so a loan must be one we know.
-    return spelling(syllable) == Spelling.NATIVE or syllable in attested()
+_BETWEEN_TOPICS = re.compile("[,;，；、།༎༔/|\t\n()（）༼༽]")
+_SPACE_BETWEEN_TOPICS = re.compile(r"\s(?<=[ཀ-\u0f7e\u0f80-\u0fbc་]\s)\s*+(?=[ཀ-ཬ])(?!འི)")
+_JOINED_SYLLABLES = re.compile("[་༌]\u200b?[ཀ-ཬ]")
 
 
-def _transliterated(text: str) -> str:
-    """Empty unless all of it is Tibetan. A capital that a keyboard added is tried in lower case too."""
-    for spelt in () if _NOT_WYLIE.search(text) else (text, _INITIAL.sub(lambda match: match[0].lower(), text)):
-        if all(map(_is_wylie_syllable, syllables(converted := from_wylie(spelt)))):
-            return converted
-    return ""
+def read_lines(text: str, keep_brackets: bool = False) -> list[Line]:
+    """English and other scripts are refused rather than transliterated. Text in brackets is left out, or refused."""
+    lines = written_lines(text)
+    others = [piece for line in lines for piece in line.beside if piece.kind != "aside"]
+    if not lines or (not has_tibetan(text) and (others or any(line.is_unread for line in lines))):
+        unread = convert(text).unread
+        cause = f": {unread[0]!r} is no syllable" if unread and unread != [text.strip()] else ""
+        raise InputError(f"{text!r} is neither Tibetan nor Wylie{cause}")
+    if others or any(line.is_unread or UNREADABLE in "".join(line.syllables) for line in lines):
+        raise InputError(f"{text!r} mixes Tibetan with another script, or has a broken syllable")
+    if keep_brackets and any(line.beside for line in lines):
+        raise InputError(f"{text!r} has words in brackets; take out the brackets or the words")
+    return [line.syllables for line in lines]
 
 
-def read_line(text: str) -> Line:
-    """The syllables of `text`; English and other scripts are refused rather than transliterated."""
-    found = syllables(text) if has_tibetan(text) else syllables(_transliterated(text))
-    if not found:
-        raise InputError(f"{text!r} is neither Tibetan nor Wylie")
-    return found
-
-
-def read_lines(text: str) -> list[Line]:
-    read_line(text)
-    return split_lines(text if has_tibetan(text) else _transliterated(text))
+def read_line(text: str, keep_brackets: bool = False) -> Line:
+    if plain := PLAIN_LINE.fullmatch(text):  # as we write them; millions are read back
+        return to_syllables(plain[1])
+    return tuple(syllable for line in read_lines(text, keep_brackets) for syllable in line)
 
 
 def read_word(text: str) -> Line:
     """Like `read_line`, for text that must appear in a poem as typed, so nothing may be left out."""
-    found = read_line(text)
-    if has_tibetan(text) and (_FOREIGN.search(text) or any(UNREADABLE in syllable for syllable in found)):
-        raise InputError(f"{text!r} mixes Tibetan with another script")
-    return found
+    return read_line(text, keep_brackets=True)
 
 
-def read_topics(text: str) -> list[Line]:
-    """One topic, or several with commas or shads between them; in Tibetan script, spaces too."""
-    if "་" in text:  # otherwise the spaces are between syllables
-        text = _SPACE_BETWEEN_TOPICS.sub(",", text)
-    parts = [part for part in _BETWEEN_TOPICS.split(text) if part.strip(" ་\u200b\ufeff\xa0")]
-    return [read_word(part) for part in parts or [text]]
+def split_topics(*texts: str) -> list[str]:
+    """Each topic as typed. Commas and shads divide them; between words in Tibetan script, spaces do too."""
+    topics: list[str] = []
+    may_go_on = False
+    for text in texts:
+        marked = _SPACE_BETWEEN_TOPICS.sub(",", text) if _JOINED_SYLLABLES.search(text) else text
+        parts = _BETWEEN_TOPICS.split(marked)
+        found = [part.strip() for part in parts if part.strip().strip("་\u200b\ufeff")] or [text]
+        is_ending = parts[0].strip() == found[0] and convert(found[0]).text.strip("་") in WORD_ENDINGS
+        if may_go_on and (is_ending or parts[0].strip("་ ") in WORD_ENDINGS):  # zla ba, which a shell took apart
+            topics[-1] += " " + found.pop(0)
+        topics += found
+        may_go_on = parts[-1].strip() == topics[-1] and len(topics[-1].replace("་", " ").split()) == 1
+    return topics
+
+
+def read_topics(*texts: str) -> list[Line]:
+    return list(map(read_word, split_topics(*texts)))
