@@ -159,6 +159,8 @@ WYLIE = [to_wylie(syllables(line)) for line in MOON]
         ([row for line, spelt in zip(MOON, WYLIE, strict=True) for row in (line, spelt)], "v4"),
         ([f"{line} So he sang a song." for line in MOON], "v4"),
         ([*MOON, "", *SPRING[:2]], "v4 v2"),
+        (["ན་མོ་གུ་རུ། །", *MOON, "ཅེས་གསུངས་སོ། །"], "h1 v4 h1"),
+        ([*MOON, "", f"དེ་ཡང་། {PROSE}ཁོང་ཚོ་དགའ་པོ་བྱུང་། དེ་ནས་ཕྱི་ཉིན་ཡང་བསྐྱར་ལམ་དུ་ཆས་སོ། །"], "v4 p4"),
         ([*MOON, "", "\n\n".join(HORSE), "", "https://example.org/bo/zla-ba/"], "v4 v4"),
         ([*MOON, "ཨེ་མ་ཧོ། །", *SPRING], "v4 h1 v4"),
     ],

@@ -98,13 +98,19 @@ class _Poem:
             for at in span
         )
 
+    def _is_meant_as_verse(self, first: int, end: int) -> bool:
+        """What is set out a line a row is, and what is short and nearly regular. Running text must look like it."""
+        size, metre = end - first, self._metre(first, end)
+        if 2 * sum(line.ends_row for line in self.written[first:end]) > size:
+            return True
+        gaps = [_distance(beat_range(line), metre) for line in self.lines[first:end]]
+        is_regular = metre >= SHORTEST_METRE and sum(gap > _NEAR for gap in gaps) <= size // LINES_IN_STANZA
+        return size <= 2 * LINES_IN_STANZA and (is_regular or (size == len(self.lines) and max(gaps) <= metre))
+
     def _stanzas(self, first: int, end: int) -> list[_Group]:
-        lines = self.lines
+        lines, is_meant_as_verse = self.lines, self._is_meant_as_verse(first, end)
         if end - first <= LINES_IN_STANZA:
-            return [(range(first, end), self._metre(first, end) <= LONGEST_METRE)]
-        # What is set out a line a row, or is short, is meant as verse. A book's running text must look like it.
-        own_rows = sum(line.ends_row for line in self.written[first:end])
-        is_meant_as_verse = 2 * own_rows > end - first or end - first <= 2 * LINES_IN_STANZA
+            return [(range(first, end), is_meant_as_verse and self._metre(first, end) <= LONGEST_METRE)]
         reach = _NEAR if is_meant_as_verse else 1
         groups: list[_Group] = []
         done = first
@@ -139,10 +145,12 @@ class _Poem:
             is_titled = size < LINES_IN_STANZA and is_heading(self.lines[first])
             if (size == 1 or not is_alone) and is_ragged and (all(apart) or is_titled):
                 return [(range(first, end), False)]
-        elif spare and all(apart[:spare]):
-            return [(range(first, first + spare), False), *self._stanzas(first + spare, end)]
-        elif spare and is_heading(self.lines[end - spare]):
-            return [*self._stanzas(first, end - spare), (range(end - spare, end), False)]
+            return self._stanzas(first, end)
+        for titles in reversed(range(spare + 1)) if spare else ():  # the lines over may be a title and a colophon
+            start, stop = first + titles, end - spare + titles
+            if all(apart[:titles]) and (stop == end or is_heading(self.lines[stop])):
+                groups = [(range(first, start), False), *self._stanzas(start, stop), (range(stop, end), False)]
+                return [group for group in groups if group[0]]
         return self._stanzas(first, end)
 
     def groups(self) -> Iterator[_Group]:

@@ -50,7 +50,7 @@ def _latin_pieces(number: int, row: str) -> Iterator[tuple[Piece, Conversion | N
         any(line.is_marked for line in converted),
     )
     could_be_wylie = 4 * whole.known >= whole.words if whole.is_marked else 2 * whole.known >= whole.words >= 4
-    if whole.unread and not could_be_wylie:
+    if whole.unread and (not could_be_wylie or "://" in row):
         yield Piece(number, "foreign", row.strip(), unread=tuple(whole.unread)), None
         return
     for typed, line in zip(lines, converted, strict=True):
