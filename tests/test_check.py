@@ -181,6 +181,7 @@ def test_what_is_not_verse_stands_apart(rows, parts):
         ([*MOON, "", "མེ་ཏོག་ཁ་ཕྱེ་ཞིང་། །"], [(5, "metre")]),
         ([*MOON[:3], MOON[3].replace("སེམས", "སེམ\xa0ས")], [(4, "spelling")]),
         ([*MOON[:3], MOON[3].replace("སེམས", "mind")], [(4, "spelling")]),
+        ([*MOON, "", "".join([SPRING[0], "མེ་ཏོག་ཕྱེ། །", "གླུ་ལེན་པས། །", SPRING[3]])], [(6, "metre"), (7, "metre")]),
         (["ཟླ་བའི་གླུ།"], [(1, "unread")]),
         ([PROSE * 2], [(1, "unread")]),
     ],

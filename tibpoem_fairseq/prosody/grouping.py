@@ -104,8 +104,9 @@ class _Poem:
         if 2 * sum(line.ends_row for line in self.written[first:end]) > size:
             return True
         gaps = [_distance(beat_range(line), metre) for line in self.lines[first:end]]
+        is_set_as_verse = size == len(self.lines) or all(line.shads == 2 for line in self.written[first:end])
         is_regular = metre >= SHORTEST_METRE and sum(gap > _NEAR for gap in gaps) <= size // LINES_IN_STANZA
-        return size <= 2 * LINES_IN_STANZA and (is_regular or (size == len(self.lines) and max(gaps) <= metre))
+        return size <= 2 * LINES_IN_STANZA and (is_regular or (is_set_as_verse and max(gaps) <= metre))
 
     def _stanzas(self, first: int, end: int) -> list[_Group]:
         lines, is_meant_as_verse = self.lines, self._is_meant_as_verse(first, end)

@@ -1,6 +1,7 @@
 """Counting a line as poets do: in beats, which are not always its written syllables."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from ..script.memo import per_syllable
@@ -51,10 +52,9 @@ def from_beats(beats: Sequence[str]) -> tuple[str, ...]:
 
 
 def commonest_metre(lines: Sequence[Sequence[str]]) -> int:
-    """The count that most lines can take; ties go to an odd metre, then to the likeliest reading."""
-    ranges = [beat_range(line) for line in lines]
-    likeliest = [len(to_beats(line)) for line in lines]
+    """The count that most lines can take; ties go to a possible metre, an odd one, then the likeliest reading."""
+    possible = Counter(count for line in lines for count in beat_range(line))
+    likeliest = Counter(len(to_beats(line)) for line in lines)
     return max(
-        sorted({count for counts in ranges for count in counts}),
-        key=lambda metre: (sum(metre in counts for counts in ranges), metre % 2, likeliest.count(metre)),
+        sorted(possible), key=lambda count: (possible[count], count >= SHORTEST_METRE, count % 2, likeliest[count])
     )
