@@ -17,8 +17,9 @@ from tibpoem_fairseq.prosody.scansion import scan, scan_rows
 from tibpoem_fairseq.script.lines import syllables, write_word
 from tibpoem_fairseq.script.pronunciation import pronounce
 from tibpoem_fairseq.script.syllable import Spelling, attested, spelling
-from tibpoem_fairseq.script.typed import read_lines, read_topics, read_word
+from tibpoem_fairseq.script.typed import read_lines, read_word
 from tibpoem_fairseq.script.wylie import is_wylie, to_wylie
+from tibpoem_fairseq.words.reading import read_topics
 
 FAULTS = Path(__file__).parent / "faults"
 NATIVE = sorted(syllable for syllable in attested() if spelling(syllable) == Spelling.NATIVE)
@@ -60,7 +61,7 @@ def test_no_part_of_a_word_is_left_out(typed):
      (["ཟླ་བ་ མེ་ཏོག"], "ཟླ་བ མེ་ཏོག"), (["ཟླ་བ (ཉི་མ)"], "ཟླ་བ ཉི་མ"), (["me tog", "mo"], "མེ་ཏོག མོ")],
 )  # fmt: skip
 def test_topics(typed, topics):
-    assert list(map(write_word, read_topics(*typed))) == topics.split()
+    assert [reading.word for reading in read_topics(typed)] == topics.split()
 
 
 @pytest.mark.parametrize("between", ["/", " / ", "//", "། ", "༔"])

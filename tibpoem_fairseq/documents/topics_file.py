@@ -23,7 +23,7 @@ _SEARCHED_FOR_HEADINGS = 4  # rows; a title may stand above them
 
 def _cells(text: str) -> Rows:
     delimiter = max(",;\t", key=text.count)
-    rows = csv.reader(text.splitlines(), delimiter=delimiter, skipinitialspace=True)
+    rows = csv.reader(text.splitlines(keepends=True), delimiter=delimiter, skipinitialspace=True)
     # A cell with no letter is empty, or numbers its row.
     found = ((rows.line_num, [cell.strip() * any(map(str.isalpha, cell)) for cell in row]) for row in rows)
     return {number: cells for number, cells in found if any(cells) and cells != ["sep="]}

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import accumulate
 
-from ..script.syllable import WORD_ENDINGS
 from .metre import BEAT
 from .particles import starts_word
 
@@ -14,6 +13,7 @@ Feet = tuple[int, ...]
 PARTICLES = frozenset("ཀྱི གྱི གི ཀྱིས གྱིས གིས ཏུ ཀྱང ནི".split())
 # Whatever leans on the syllable before it, and so can hardly open a foot.
 LEANING = PARTICLES | frozenset("པ བ པོ པའི བའི པོའི པས བས པར པོར པོས བོ བོའི བོར བོས མོ དུ ནས ཅིང སྟེ ཏེ ཅད ཡི ཡིས པའོ བའོ".split())
+WORD_ENDINGS = frozenset("པ བ པོ བོ མ མོ".split())
 _CASE_PARTICLES = PARTICLES | frozenset("ལ དུ སུ རུ ནས ལས དང ཡི ཡིས ཡང ཅིང ཞིང སྟེ ཏེ".split())
 _WEAK = LEANING | WORD_ENDINGS | _CASE_PARTICLES
 # Words in their own right, as they must be where nothing stands before them.

@@ -15,7 +15,6 @@ TSHEG = "་"
 LETTERS = "ཀཁགངཅཆཇཉཏཐདནཔཕབམཙཚཛཝཞཟའཡརལཤསཧཨ"
 VOWELS = "ིེོུ"
 SUFFIXES = tuple("གངདནབམརལས")  # those that close a syllable; འ leaves it open
-WORD_ENDINGS = frozenset("པ བ པོ བོ མ མོ".split())
 UNREADABLE = "\ufffd"
 LONGEST = 32  # characters; the longest loans have about half as many
 

@@ -6,7 +6,7 @@ from ..errors import InputError
 from .ewts import convert
 from .lines import PLAIN_LINE, Line, to_syllables
 from .reader import written_lines
-from .syllable import UNREADABLE, WORD_ENDINGS, has_tibetan
+from .syllable import UNREADABLE, has_tibetan
 
 _BETWEEN_TOPICS = re.compile("[,;，；、།༎༔/|\t\n()（）༼༽]")
 _SPACE_BETWEEN_TOPICS = re.compile(r"\s(?<=[ཀ-\u0f7e\u0f80-\u0fbc་]\s)\s*+(?=[ཀ-ཬ])(?!འི)")
@@ -39,21 +39,9 @@ def read_word(text: str) -> Line:
     return read_line(text, keep_brackets=True)
 
 
-def split_topics(*texts: str) -> list[str]:
-    """Each topic as typed. Commas and shads divide them; between words in Tibetan script, spaces do too."""
-    topics: list[str] = []
-    may_go_on = False
-    for text in texts:
-        marked = _SPACE_BETWEEN_TOPICS.sub(",", text) if _JOINED_SYLLABLES.search(text) else text
-        parts = _BETWEEN_TOPICS.split(marked)
-        found = [part.strip() for part in parts if part.strip().strip("་\u200b\ufeff")] or [text]
-        is_ending = parts[0].strip() == found[0] and convert(found[0]).text.strip("་") in WORD_ENDINGS
-        if may_go_on and (is_ending or parts[0].strip("་ ") in WORD_ENDINGS):  # zla ba, which a shell took apart
-            topics[-1] += " " + found.pop(0)
-        topics += found
-        may_go_on = parts[-1].strip() == topics[-1] and len(topics[-1].replace("་", " ").split()) == 1
-    return topics
-
-
-def read_topics(*texts: str) -> list[Line]:
-    return list(map(read_word, split_topics(*texts)))
+def read_topics(text: str) -> list[Line]:
+    """One topic, or several with commas or shads between them; between words in Tibetan script, spaces too."""
+    if _JOINED_SYLLABLES.search(text):  # otherwise the spaces are between syllables
+        text = _SPACE_BETWEEN_TOPICS.sub(",", text)
+    parts = [part for part in _BETWEEN_TOPICS.split(text) if part.strip().strip("་\u200b\ufeff")]
+    return [read_word(part) for part in parts or [text]]

@@ -33,7 +33,7 @@ WEIGHTS_FILE = "{}.weights.npy"  # how often each row of a split, or of the pros
 CONTEXT_LINES = {"wpm": 0, "spm": 1, "cpm": 2}
 MODULES = (*CONTEXT_LINES, "stanza")
 Ids = Sequence[int]
-Beat = TypeVar("Beat", int, str)
+Beat = TypeVar("Beat")
 
 
 def _ended(parts: Iterable[Sequence[Beat]], end: Beat) -> list[Beat]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 from ..errors import InputError
@@ -185,8 +186,9 @@ def read_topics(texts: Sequence[str] | str, language: str | None = None) -> list
     _check_language(language)
     texts = [texts] if isinstance(texts, str) else texts
     readings: list[Reading] = []
-    for text in list(_rejoined(texts, language)) or texts:
-        if readings and len(readings[-1].syllables) == 1 and readings[-1].language == "bo":
+    for before, text in pairwise(["", *(list(_rejoined(texts, language)) or texts)]):
+        is_closed = before.rstrip().endswith((*",;，、；/།",))
+        if readings and not is_closed and len(readings[-1].syllables) == 1 and readings[-1].language == "bo":
             ending = syllables(text) if has_tibetan(text) else _as_wylie(text)
             if len(ending) == 1 and ending[0] in WORD_ENDINGS:  # an unknown word that a shell took apart
                 last = readings.pop()
