@@ -1,11 +1,11 @@
-PYTHON ?= $(firstword $(foreach name,python3.11 python3.12 python3,$(shell $(name) -c "import sys; assert (3, 11) <= sys.version_info < (3, 13); print(sys.executable)" 2>/dev/null)))
+PYTHON ?= $(firstword $(foreach name,python3.11 python3.12 python3.13 python3,$(shell $(name) -c "import sys; assert (3, 11) <= sys.version_info; print(sys.executable)" 2>/dev/null)))
 BIN = .venv/bin
 TOPIC ?= ཟླ་བ
 # Passed through the environment, so that the shell never reads it.
 override TOPIC := $(value TOPIC)
 export TOPIC
 
-.PHONY: poem studio test lint setup browser
+.PHONY: poem studio test lint setup setup-train browser
 
 poem: setup
 	@$(BIN)/tibpoem write -- "$$TOPIC"
@@ -24,13 +24,19 @@ lint: .venv/.test-tools
 setup: .venv/.installed
 
 .venv/.installed: pyproject.toml
-	@test -n "$(PYTHON)" || { echo "tibpoem needs Python 3.11 or 3.12: make PYTHON=/path/to/python" >&2; exit 2; }
+	@test -n "$(PYTHON)" || { echo "tibpoem needs Python 3.11 or later: make PYTHON=/path/to/python" >&2; exit 2; }
 	@test -x $(BIN)/python || "$(PYTHON)" -m venv .venv
-	@$(BIN)/pip install torch==2.13.0 >&2
 	@$(BIN)/pip install --editable . >&2
 	@touch $@
 
-.venv/.test-tools: .venv/.installed
+setup-train: .venv/.training-tools
+
+.venv/.training-tools: .venv/.installed
+	$(BIN)/pip install torch==2.13.0
+	$(BIN)/pip install --editable ".[train]"
+	@touch $@
+
+.venv/.test-tools: .venv/.training-tools
 	$(BIN)/pip install --editable ".[test]"
 	@touch $@
 

@@ -1,9 +1,11 @@
 """Our search against fairseq's `SequenceGenerator`, with beam 5, on test stanzas of seven syllables."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -14,18 +16,23 @@ from fairseq.sequence_generator import SequenceGenerator
 from measure import heading, median_seconds, row
 
 from tibpoem_fairseq import Poet
-from tibpoem_fairseq.composing.decoders import Ids
+from tibpoem_fairseq.composing.folder import load_model
 from tibpoem_fairseq.composing.model import Model
 from tibpoem_fairseq.composing.request import Request
-from tibpoem_fairseq.composing.search import Draft, Mask
+from tibpoem_fairseq.composing.saving import save_model
+from tibpoem_fairseq.composing.search import Draft, Forbidden
 from tibpoem_fairseq.composing.syllabary import Syllabary
+from tibpoem_fairseq.decoding.decoder import Decoder, Ids
+from tibpoem_fairseq.networks.decoder import networks_of
 from tibpoem_fairseq.plugin.dictionary import PoemDictionary
 from tibpoem_fairseq.plugin.export import model_from_checkpoints
 from tibpoem_fairseq.plugin.generators import OwnSearch
 from tibpoem_fairseq.plugin.models import BiLSTMLuongModel, StanzaTransformerModel
+from tibpoem_fairseq.preparation.topics import TopicPicker
 from tibpoem_fairseq.prosody.metre import LINES_IN_STANZA, to_beats
 from tibpoem_fairseq.prosody.stanza import Stanza
 from tibpoem_fairseq.script.lines import write_word
+from tibpoem_fairseq.vocabulary.lexicon import shipped_lexicon
 from tibpoem_fairseq.vocabulary.rows import CONTEXT_LINES, line_source, stanza_source
 from tibpoem_fairseq.vocabulary.symbols import ANY_STYLE_ID, EOS_ID, PAD_ID
 
@@ -39,8 +46,8 @@ class NoEnd:
 
     demand = "going on"
 
-    def forbids(self, draft: Draft, candidates: Ids) -> Mask:
-        return np.isin(candidates, (PAD_ID, EOS_ID))
+    def forbids(self, draft: Draft, candidates: Ids) -> Forbidden:
+        return Forbidden(np.isin(candidates, (PAD_ID, EOS_ID)))
 
 
 def stock_generator(model: Any, dictionary: Any, length: int) -> Any:
@@ -64,11 +71,17 @@ def sources_for(model: Model, module: str, stanzas: Sequence[Stanza]) -> Sources
     return [line_source(METRE, own[: CONTEXT_LINES[module]]) for own in lines]
 
 
-def same_weights(name: str, model: Model, module: str, stanzas: Sequence[Stanza]) -> None:
-    network, dictionary = model.networks[module], PoemDictionary(model.vocabulary)
+def same_weights(name: str, folder: str | Path, module: str, stanzas: Sequence[Stanza]) -> None:
+    """On a CPU ours is the exported graph, and fairseq's the torch module with the same weights."""
+    model = load_model(folder, DEVICE)
+    network, dictionary = networks_of(model.decoders)[module], PoemDictionary(model.vocabulary)
+    decoder: Decoder = (load_model(folder) if DEVICE == "cpu" else model).decoders[module]
     wrapper, lines = (StanzaTransformerModel, LINES_IN_STANZA) if module == "stanza" else (BiLSTMLuongModel, 1)
     stock = stock_generator(wrapper(network, dictionary), dictionary, lines * METRE)
-    ours, unruled = (OwnSearch(network, Syllabary(model.vocabulary), lines, GenerationConfig(BEAM), 1) for _ in "12")
+    ours, unruled = (
+        OwnSearch(one, Syllabary(model.vocabulary), lines, GenerationConfig(BEAM), 1)
+        for one in (decoder, model.decoders[module])
+    )
     unruled.rules = [NoEnd()]
     sources = sources_for(model, module, stanzas)[: 4 * BATCH // lines]
     # fairseq also scores the end, which may reorder a beam but cannot change what is in it.
@@ -84,9 +97,12 @@ def same_weights(name: str, model: Model, module: str, stanzas: Sequence[Stanza]
 
 def stanzas_a_second(stock_checkpoint: Path, stanzas: Sequence[Stanza]) -> None:
     (lstm,), _, task = checkpoint_utils.load_model_ensemble_and_task([str(stock_checkpoint)])
-    generator, poets = stock_generator(lstm, task.target_dictionary, METRE), [Poet("gtpm"), Poet("default")]
-    lexicon = poets[0].model.lexicon
-    topics = [next(chain(*lexicon.content_words(stanza)), stanza.lines[0][:1]) for stanza in stanzas]
+    generator, poets = (
+        stock_generator(lstm, task.target_dictionary, METRE),
+        [Poet(name, DEVICE) for name in ("gtpm", "default")],
+    )
+    picker = TopicPicker(shipped_lexicon())
+    topics = [next(chain(*picker.content_words(stanza)), stanza.lines[0][:1]) for stanza in stanzas]
     requests = [Request(write_word(topic), METRE, seed=seed) for seed, topic in enumerate(topics)]
 
     def stock() -> None:
@@ -95,22 +111,25 @@ def stanzas_a_second(stock_checkpoint: Path, stanzas: Sequence[Stanza]) -> None:
         for _ in range(LINES_IN_STANZA):
             lines = [beam[0] for beam in decode(generator, [line_source(METRE, [line]) for line in lines], BATCH)]
 
-    def write(poet: Poet) -> None:
-        list(poet.write_all(requests))
+    def write(poet: Poet, effort: str) -> None:
+        list(poet.write_all(replace(request, effort=effort) for request in requests))
 
-    theirs, *ours = median_seconds(stock, *(partial(write, poet) for poet in poets), repeats=3)
+    cases = [(poets[0], "normal"), (poets[1], "normal"), (poets[1], "quick")]
+    theirs, *ours = median_seconds(stock, *(partial(write, *case) for case in cases), repeats=3)
     heading("Stanzas a second", "Ours", "`lstm` at the paper's size", "Ratio")
-    for poet, seconds in zip(poets, ours, strict=True):
-        row(f"`{poet.name}`", f"{len(topics) / seconds:.0f}", f"{len(topics) / theirs:.0f}", f"{theirs / seconds:.1f}")
+    for (poet, effort), seconds in zip(cases, ours, strict=True):
+        speeds = (f"{len(topics) / each:.0f}" for each in (seconds, theirs))
+        row(f"`{poet.name}`, {effort}", *speeds, f"{theirs / seconds:.2f}")
 
 
 def compare_decoding(stanzas: Sequence[Stanza], our_checkpoint: Path, stock_checkpoint: Path) -> None:
     """Both checkpoints are SPMs at the paper's size."""
     stanzas = [stanza for stanza in stanzas if stanza.metre == METRE][: 4 * BATCH]
-    heading("Decoding", "Ours", "`SequenceGenerator`", "Ratio", "Same beams, rules off")
-    gtpm = Model.load("gtpm")
-    same_weights("`gtpm`'s SPM", gtpm, "spm", stanzas)
-    same_weights("`gtpm`'s CPM", gtpm, "cpm", stanzas)
-    same_weights("`default`", Model.load("default"), "stanza", stanzas)
-    same_weights("The paper's size", model_from_checkpoints([our_checkpoint])[0], "spm", stanzas)
+    heading("Decoding", "Ours", "`SequenceGenerator`", "Ratio", "Same beams in float32, rules off")
+    same_weights("`gtpm`'s SPM", "gtpm", "spm", stanzas)
+    same_weights("`gtpm`'s CPM", "gtpm", "cpm", stanzas)
+    same_weights("`default`", "default", "stanza", stanzas)
+    with TemporaryDirectory() as folder:
+        save_model(model_from_checkpoints([our_checkpoint])[0], Path(folder), int8=True)
+        same_weights("The paper's size", Path(folder), "spm", stanzas)
     stanzas_a_second(stock_checkpoint, stanzas)

@@ -1,37 +1,32 @@
-# The default model in half precision, on every GPU of one machine. A starting point: it is not tuned.
-# It repeats stanza.yaml because fairseq's schema overrides whatever a config inherits.
+# base.yaml at a size for one GPU: twice the weights in its blocks, and dropout, since it sees the data more often.
+# It repeats that file because fairseq's schema overrides whatever a config inherits.
 common:
   user_dir: tibpoem_fairseq
   log_format: simple
-  log_interval: 50
-  fp16: true
-  fp16_no_flatten_grads: true  # Muon needs each matrix by itself
-  fp16_init_scale: 4
-distributed_training:
-  ddp_backend: legacy_ddp
+  log_interval: 100
 task:
   _name: tibetan_poem
   data: ???
   poem_module: stanza
-  # From the seventh epoch, what people want to read outweighs scripture and tantra.
-  style_weights: scripture=1.15,treatise=1.25,tantra=0.7,teaching=1.5,song=1.5,poetic=2,saying=2,praise=1.5,prayer=1.5
-  late_style_weights: scripture=0.55,treatise=0.6,tantra=0.08,teaching=2.5,song=4.5,poetic=6,saying=7,praise=3.5,prayer=3
-  late_epoch: 7
+  precision: auto
+  epoch_share: 1.0
+  style_weights: tantra=0.5,song=1.5,poetic=1.5,saying=2,folk=1.2,epic=0.8
+  prose_weight: 0.6
 model:
-  _name: stanza_transformer
+  _name: stanza_transformer_large
   dropout: 0.1
 criterion:
   _name: syllable_cross_entropy
 dataset:
-  max_tokens: 16384
+  max_tokens: 49152
   required_batch_size_multiple: 1
-  num_workers: 4
+  num_workers: 8
 optimizer:
   _name: muon
   weight_decay: 0.05
 optimization:
-  lr: [0.004]
-  max_update: 11000  # about ten epochs on one GPU; divide it by their number
+  lr: [0.003]
+  max_update: 8000  # on one GPU; divide it by their number
 lr_scheduler:
   _name: polynomial_decay
   warmup_updates: 30

@@ -1,4 +1,4 @@
-# The default model, as shipped. The styles are those of styles.tsv.
+# A small whole-stanza model, which trains in under two hours on one core. The styles are those of styles.tsv.
 common:
   user_dir: tibpoem_fairseq
   log_format: simple

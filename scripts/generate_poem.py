@@ -10,7 +10,7 @@ ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
 
 if __name__ == "__main__":
-    if not (find_spec("torch") and find_spec("botok")):
+    if not (find_spec("onnxruntime") and find_spec("botok")):
         if not (VENV / "bin" / "python").exists() or Path(sys.prefix) == VENV:
             sys.exit("tibpoem is not installed: run `make setup`, or `pip install .`")
         os.execv(VENV / "bin" / "python", [str(VENV / "bin" / "python"), *sys.argv])

@@ -15,11 +15,11 @@ import torch
 
 from tibpoem_fairseq.atomic import new_file, new_folder
 from tibpoem_fairseq.commands.main import exit_status
+from tibpoem_fairseq.cores import usable_cores
 from tibpoem_fairseq.errors import InputError
 from tibpoem_fairseq.evaluation.arms import ARMS, Arm
 from tibpoem_fairseq.evaluation.curves import LOG_FILE, draw_curves, learning_curve
 from tibpoem_fairseq.evaluation.paper import paper_tables
-from tibpoem_fairseq.extraction.harvest import usable_cores
 from tibpoem_fairseq.preparation.regular import load_regular
 from tibpoem_fairseq.resources import PACKAGE
 
@@ -69,6 +69,7 @@ def start_training(arm: Arm, args: argparse.Namespace, random_test: int, threads
 
 
 def export(arm: Arm, runs: Path, status: int) -> None:
+    from tibpoem_fairseq.composing.saving import save_model
     from tibpoem_fairseq.plugin.export import model_from_checkpoints
 
     if status:
@@ -76,7 +77,7 @@ def export(arm: Arm, runs: Path, status: int) -> None:
         raise InputError("\n".join([f"training {arm.name} failed:", *errors[-5:]]))
     model, _ = model_from_checkpoints([runs / arm.name / "checkpoint_last.pt"])
     with new_folder(arm.model_folder(runs)) as folder:
-        model.save(folder)
+        save_model(model, folder)
 
 
 def train_arms(args: argparse.Namespace, random_test: int) -> None:

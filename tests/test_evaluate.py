@@ -5,7 +5,7 @@ from sacrebleu.metrics import BLEU
 from verses import HORSE, MOON, MOTHER, SPRING, STANZAS, as_text, toy_stanzas, write_stanzas
 
 from tibpoem_fairseq import Poet
-from tibpoem_fairseq.composing.model import Model
+from tibpoem_fairseq.composing.folder import load_model
 from tibpoem_fairseq.evaluation.calibration import calibrate
 from tibpoem_fairseq.evaluation.craft import craft, near_copies
 from tibpoem_fairseq.evaluation.overlap import overlap
@@ -68,8 +68,8 @@ def test_overlap():
 
 
 def test_calibration_tempers_a_model_that_is_too_sure():
-    model, stanzas = Model.load("default"), list(map(stanza, STANZAS))
-    model.networks["stanza"].gain.data *= 2
+    model, stanzas = load_model("default", "cpu"), list(map(stanza, STANZAS))
+    model.decoder.network.gain.data *= 2
     (before,) = paired_perplexities([model], stanzas)
     assert calibrate(model, stanzas)["gain"] < 0.7
     assert paired_perplexities([model], stanzas)[0] < before / 2

@@ -15,6 +15,7 @@ LAYERS = [
     "extraction",
     "library",
     "preparation",
+    "decoding",
     "networks",
     "composing",
     "plugin",
@@ -33,13 +34,13 @@ def imports(path):
 
 
 def test_every_folder_of_code_is_a_layer():
-    assert {path.parent.name for path in PACKAGE.glob("*/*.py")} == set(LAYERS)
+    assert {path.parent.name for path in PACKAGE.glob("*/*.py")} == {*LAYERS, "tasks"}
 
 
 @pytest.mark.parametrize("layer", LAYERS)
 def test_a_layer_imports_only_what_is_below_it(layer):
     forbidden = {*LAYERS[LAYERS.index(layer) + 1 :], "tibpoem_fairseq"}
-    forbidden |= {"torch"} if LAYERS.index(layer) < LAYERS.index("networks") else set()
+    forbidden |= {"torch"} if layer not in ("networks", "plugin", "evaluation") else set()
     forbidden |= {"fairseq", "fairseq_cli"} if layer != "plugin" else set()
     assert [
         (path.name, name) for path in (PACKAGE / layer).glob("*.py") for name in imports(path) if name in forbidden

@@ -1,14 +1,19 @@
 import itertools
 
+import numpy as np
 import pytest
 import torch
 
+from tibpoem_fairseq.decoding.decoder import padded_ids
+from tibpoem_fairseq.decoding.graph import GraphDecoder
 from tibpoem_fairseq.errors import InputError
 from tibpoem_fairseq.networks.attention import LuongAttention
-from tibpoem_fairseq.networks.batch import padded
 from tibpoem_fairseq.networks.bilstm import BiLSTMConfig, BiLSTMLuong
-from tibpoem_fairseq.networks.storage import load_network, save_network
+from tibpoem_fairseq.networks.decoder import TorchDecoder
+from tibpoem_fairseq.networks.graphs import derive_graphs
+from tibpoem_fairseq.networks.storage import build_network, describe, weights_of
 from tibpoem_fairseq.networks.transformer import StanzaConfig, StanzaTransformer
+from tibpoem_fairseq.plugin.views import padded
 from tibpoem_fairseq.vocabulary.rows import line_source, stanza_source
 from tibpoem_fairseq.vocabulary.symbols import ANY_STYLE_ID, EOS_ID, PAD_ID, RESERVED
 
@@ -139,12 +144,57 @@ def test_each_cell_learns_to_reverse_a_line(cell):
 
 
 @pytest.mark.parametrize(("int8", "tolerance"), [(False, 1e-5), (True, 0.05)])
-def test_a_saved_network_is_the_same(int8, tolerance, tmp_path):
+def test_a_saved_network_is_the_same(int8, tolerance):
     network, sources, previous = example(None)
-    loaded = load_network(save_network(network, tmp_path / "weights", int8), tmp_path / "weights", SIZE)
+    loaded = build_network(describe(network), weights_of(network, int8), SIZE)
     torch.testing.assert_close(
         loaded(padded(sources), previous), network(padded(sources), previous), atol=tolerance, rtol=0
     )
+
+
+def graph_decoder(network, int8, folder):
+    weights, graphs = weights_of(network, int8), {}
+    for name, (graph, wanted) in derive_graphs(network, weights).items():
+        (folder / name).write_bytes(graph)
+        graphs[folder / name] = wanted
+    return GraphDecoder(graphs, weights, SIZE)
+
+
+@pytest.mark.parametrize("options", VARIANTS, ids=str)
+def test_the_graph_and_the_module_agree(options, tmp_path):
+    network, sources, previous = example(options)
+    source, beats, rows = padded_ids(sources), previous[:, 1:].numpy(), np.array([1, 1, 0])
+    ahead = np.where(np.arange(beats.shape[1]) % 4 == 3, beats, PAD_ID)
+    results = []
+    for decoder in (graph_decoder(network, False, tmp_path), TorchDecoder(network)):
+        _, cache = decoder.step(decoder.start(source, ahead), beats[:, :2])
+        results.append((*decoder.step(decoder.reorder(cache, rows), beats[rows, :3])[0], *decoder.score(source, beats)))
+    for ours, theirs in zip(*results, strict=True):
+        np.testing.assert_allclose(ours, theirs, atol=2e-4)
+
+
+@pytest.mark.parametrize("options", [VARIANTS[0], None], ids=str)
+def test_the_graph_in_8_bits_is_close_and_ignores_batch_mates(options, tmp_path, monkeypatch):
+    monkeypatch.setattr("tibpoem_fairseq.networks.storage._SMALLEST_QUANTISED", 500)
+    network, sources, previous = example(options)
+    decoder, beats = graph_decoder(network, True, tmp_path), previous[:, 1:].numpy()
+    together = decoder.score(padded_ids(sources), beats).log_probs
+    assert 1e-5 < np.abs(together - TorchDecoder(network).score(padded_ids(sources), beats).log_probs).mean() < 0.05
+    np.testing.assert_allclose(decoder.score(padded_ids(sources[:1]), beats[:1]).log_probs, together[:1], atol=1e-5)
+
+
+def test_a_topic_is_owed_until_it_is_written():
+    network, previous = transformer(), torch.tensor([[EOS_ID, FIRST, FIRST + 1, FIRST + 2, FIRST + 3]])
+    openings = network.start(padded([stanza_source(7, ANY_STYLE_ID, [[FIRST + 2, FIRST]])]))["openings"]
+    assert network._owed(openings, previous, torch.arange(5))[0].any(1).tolist() == [True] * 3 + [False] * 2
+
+
+def test_prose_in_a_batch_leaves_its_verse_alone():
+    network, sources, previous = example(None)
+    clauses = torch.zeros(2, 28, 2, dtype=torch.long)
+    clauses[1] = torch.tensor([(place, 28) for place in range(28)])
+    differs = network(padded(sources), previous, clauses=clauses) != network(padded(sources), previous)
+    assert differs.flatten(1).any(1).tolist() == [False, True]
 
 
 def test_a_wrong_option_is_named():

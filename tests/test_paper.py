@@ -9,6 +9,7 @@ import torch
 from running import ROOT, finish, run, start
 from verses import MOON, STANZAS
 
+from tibpoem_fairseq.composing.folder import load_model
 from tibpoem_fairseq.evaluation import perplexity
 from tibpoem_fairseq.evaluation.arms import ARMS
 from tibpoem_fairseq.evaluation.attention import attention_panels, draw_attention
@@ -17,6 +18,7 @@ from tibpoem_fairseq.evaluation.curves import LOG_FILE, learning_curve
 from tibpoem_fairseq.evaluation.next_line import look_up
 from tibpoem_fairseq.evaluation.outcome import from_own_lines, from_true_lines
 from tibpoem_fairseq.evaluation.overlap import TOKENS
+from tibpoem_fairseq.networks.transformer import Block, StanzaConfig
 from tibpoem_fairseq.preparation.split import random_test_rows
 from tibpoem_fairseq.prosody.stanza import Stanza
 from tibpoem_fairseq.script.lines import syllables
@@ -100,18 +102,18 @@ def test_from_its_own_lines_a_chain_sees_only_the_topic(poets):
 @pytest.mark.parametrize(("model", "shapes"), [("gtpm", [(7, 4), (7, 9), (7, 17), (7, 17)]), ("default", [(28, 28)])])
 @pytest.mark.filterwarnings("error:Glyph")
 def test_attention_weights_are_labelled_in_a_font_that_has_every_letter(model, shapes, poets, tmp_path):
-    panels = attention_panels(poets[model], poets[model].write("ཟླ་བ", template="\n".join(MOON)))
+    panels = attention_panels(load_model(model, "cpu"), poets[model].write("ཟླ་བ", template="\n".join(MOON)))
     assert [panel.weights.shape for panel in panels] == [(len(one.written), len(one.read)) for one in panels] == shapes
     assert [beat for panel in panels for beat in panel.written] == list(syllables(" ".join(MOON)))
     assert all(np.allclose(panel.weights.sum(1), 1, atol=1e-4) for panel in panels)
     draw_attention(panels).savefig(tmp_path / "picture.png")
 
 
-def test_the_weights_drawn_are_those_that_a_block_uses(poet):
-    block, x = poet.model.networks["stanza"].blocks[0], torch.randn(1, 5, 256)
+def test_the_weights_drawn_are_those_that_a_block_uses():
+    block, x = Block(StanzaConfig()), torch.randn(1, 5, 256)
     bias, seen = torch.randn(4, 5, 5), []
     hook = block.attention_out.register_forward_pre_hook(lambda _, inputs: seen.append(inputs[0]))
-    values = block(x, x, bias, None)[1][:, :, :, 1]
+    values = block(x, x, bias)[2]
     hook.remove()
     torch.testing.assert_close((block.attention_weights(x, x, bias) @ values).transpose(1, 2).flatten(2), seen[0])
 

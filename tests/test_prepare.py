@@ -9,17 +9,16 @@ from running import ROOT, run
 from verses import LINES, MOON, SPRING, STANZAS, toy_stanzas, write_stanzas
 
 from tibpoem_fairseq.atomic import new_folder
-from tibpoem_fairseq.composing.model import model_folder
 from tibpoem_fairseq.documents.stanza_file import read_stanzas
 from tibpoem_fairseq.errors import InputError
-from tibpoem_fairseq.preparation.associations import Associations
 from tibpoem_fairseq.preparation.duplicates import distinct
 from tibpoem_fairseq.preparation.split import make_splits
 from tibpoem_fairseq.preparation.styles import assign_styles, read_style_rules
+from tibpoem_fairseq.preparation.topics import TopicPicker
 from tibpoem_fairseq.prosody.stanza import Stanza
 from tibpoem_fairseq.script.lines import syllables
 from tibpoem_fairseq.vocabulary.fingerprint import Fingerprint, hash_lines
-from tibpoem_fairseq.vocabulary.lexicon import Lexicon
+from tibpoem_fairseq.vocabulary.lexicon import Lexicon, shipped_lexicon
 
 
 def stanza(lines, **fields):
@@ -48,8 +47,8 @@ def test_given_sets_stay_whole_and_out_of_training():
 
 
 def test_topics_are_salient_whole_words():
-    lexicon = Lexicon.load(model_folder("default") / "words.txt")
-    words = {"་".join(word) for lines in STANZAS for line in lexicon.content_words(stanza(lines)) for word in line}
+    picker = TopicPicker(shipped_lexicon())
+    words = {"་".join(word) for lines in STANZAS for line in picker.content_words(stanza(lines)) for word in line}
     assert {"ཟླ་བ", "མེ་ཏོག", "ཨ་མ"} <= words
     assert "ནམ་མཁའ" in words
     assert not words & {"བ", "ཀྱི", "ཐམས་ཅད"}
@@ -57,17 +56,9 @@ def test_topics_are_salient_whole_words():
 
 def test_the_lexicon_learns_words(data):
     lexicon = Lexicon.load(data / "words.txt")
-    assert {("ཟླ", "བ"), ("མེ", "ཏོག")} <= set(lexicon.words)
+    assert {"ཟླ་བ", "མེ་ཏོག"} <= lexicon.log_probs.keys()
     assert not any("<topic> བ <topic>" in row for row in (data / "train.txt").read_text().splitlines())
     assert len(np.load(data / "vectors.npy")) == len((data / "dict.txt").read_text().splitlines()) + 4
-
-
-def test_words_that_keep_company_are_related():
-    words = [("ཟླ", "བ"), ("སྐར", "མ"), ("མེ", "ཏོག")]
-    associations = Associations(words)
-    for members in [words[:2]] * 5 + [words[2:]] * 50:
-        associations.add(members)
-    assert associations.related([""] * 55) == {words[0]: [1], words[1]: [0]}
 
 
 def test_styles():

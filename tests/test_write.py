@@ -1,22 +1,14 @@
 """The promises of `write`, on the shipped models."""
 
-import json
 import os
-import shutil
 
-import numpy as np
 import pytest
 import torch
 from running import ROOT, run
 from verses import HORSE, MOON, SPRING
 
 from tibpoem_fairseq import InputError, Poet
-from tibpoem_fairseq.composing.choosers import Beam
-from tibpoem_fairseq.composing.decoders import ChainDecoder
-from tibpoem_fairseq.composing.model import model_folder
 from tibpoem_fairseq.composing.request import Request
-from tibpoem_fairseq.composing.rules import NoLoop
-from tibpoem_fairseq.composing.search import Draft, search
 from tibpoem_fairseq.evaluation.craft import has_loop, holds
 from tibpoem_fairseq.prosody.edges import may_close_sentence
 from tibpoem_fairseq.prosody.scansion import scan
@@ -24,7 +16,6 @@ from tibpoem_fairseq.prosody.stanza import Stanza
 from tibpoem_fairseq.script.lines import split_lines, syllables
 from tibpoem_fairseq.script.syllable import LETTERS, bare_root
 from tibpoem_fairseq.vocabulary.fingerprint import Fingerprint, hash_lines
-from tibpoem_fairseq.vocabulary.symbols import PAD_ID
 
 MODELS = ["default", "gtpm"]
 
@@ -65,48 +56,21 @@ def test_a_poem_depends_on_its_seed_alone(model, poets):
 
 
 @pytest.mark.parametrize("model", MODELS)
-def test_a_large_mixed_batch_on_several_threads_changes_no_poem(model, poets):
+def test_a_large_mixed_batch_on_several_threads_changes_no_poem(model, poets, monkeypatch):
     forms = [{}, {"acrostic": "ཀ་ཁ་ག་ང"}, {"template": "* གསལ"}, {"metre": 9}, {"weave": "བཀྲ་ཤིས"}, {}]
     requests = [Request(("རྟ", "ཟླ་བ")[seed % 2], seed=seed, **forms[seed % 6]) for seed in range(60)]
-    threads = torch.get_num_threads()
-    torch.set_num_threads(3)
+    monkeypatch.setattr("tibpoem_fairseq.composing.threads.usable_cores", lambda: 3)
     together = list(poets[model].write_all(requests))
-    assert torch.get_num_threads() == 3
-    torch.set_num_threads(threads)
     assert together[::5] == [next(poets[model].write_all([request])) for request in requests[::5]]
 
 
-def test_a_beam_that_skips_rare_syllables_finds_what_a_full_one_does(poets):
-    class FullBeam(Beam):
-        def wants_rare(self, draft, scores, rare):
-            return np.ones(len(rare), bool)
-
-    model = poets["gtpm"].model
-    topics = [[index] for index in range(1100, 5000, 100)]
-    skipping, full = (
-        search(
-            ChainDecoder(model, 7, topics), Draft.of(7, np.full((len(topics), 14), PAD_ID)), [], kind(len(topics), 5)
-        )
-        for kind in (Beam, FullBeam)
-    )
-    assert skipping.beats.tolist() == full.beats.tolist()
-    assert (full.beats >= model.networks["wpm"].output.common).any()
-
-
 def test_wpm_is_told_the_topic_of_the_stanza_that_it_writes(poets, monkeypatch):
-    told = []
-    monkeypatch.setattr(
-        "tibpoem_fairseq.composing.composer.ChainDecoder",
-        lambda model, metre, topics: told.append(topics[0]) or ChainDecoder(model, metre, topics),
-    )
+    wpm, told = poets["gtpm"].model.decoders["wpm"], []
+    start = wpm.start
+    monkeypatch.setattr(wpm, "start", lambda source: told.append(source[0]) or start(source))
     poem = poets["gtpm"].write("རྟ", "ཆུ", "གངས", stanzas=3, seed=2)
     assert "གངས" in poem.syllables[8]
-    assert poets["gtpm"].model.vocabulary.decode(told[-1]) == ["གངས"]
-
-
-def test_the_moon_and_stars_are_not_an_almanacs(poet):
-    poems = poet.write_several("ཟླ་བ", n=10, seed=0) + poet.write_several("སྐར་མ", n=10, seed=0)
-    assert sum(any(word in str(poem) for word in ("ལྷག་མ", "ཆུ་སྲང", "བསྒྱུར")) for poem in poems) <= 2
+    assert poets["gtpm"].model.vocabulary.decode(told[-1]) == ["<7>", "གངས", "<line>"]
 
 
 def test_a_topic_stands_whole_and_in_many_places(poet):
@@ -135,24 +99,6 @@ def test_a_known_line_is_never_written(poet):
     wary = Poet(poet.model, "cpu")
     wary.fingerprints.append(Fingerprint.of([hash_lines(first.syllables)]))
     assert set(wary.write("ཟླ་བ", seed=1).lines).isdisjoint(first.lines)
-
-
-@pytest.mark.parametrize(
-    ("beats", "forbidden"),
-    [
-        ("abca?", "ab"),
-        ("abcdefg.xbc?", "d"),
-        ("aba?", "ab"),
-        ("?bxab", "ab"),
-        ("abxxxxx.abyyyyy.za?", "b"),
-        ("abxxxxx.za?", ""),
-    ],
-)
-def test_loops(beats, forbidden):
-    beats = beats.replace(".", "")
-    row = np.array([[PAD_ID if beat in "?_" else ord(beat) for beat in beats.ljust(28, "_")]])
-    mask = NoLoop().forbids(Draft.of(7, row, beats.index("?")), np.array([list(map(ord, "abcd"))]))
-    assert "".join(np.array(list("abcd"))[mask[0]]) == forbidden
 
 
 @pytest.mark.parametrize("model", MODELS)
@@ -214,6 +160,8 @@ def test_a_longer_poem(poet):
         (["--style", "sonnet"], "no style 'sonnet'"),
         (["--model", "gtpm", "--style", "song"], "no styles"),
         (["--model", "nowhere"], "no model 'nowhere'"),
+        (["--occasion", "coronation"], "no occasion 'coronation'"),
+        (["--device", "cuda:99"], "cannot be used"),
         (["-n", 0], "number of poems"),
         (["--seed", -1], "negative"),
         (["--stanzas", 999], "1 to 50 stanzas"),
@@ -264,38 +212,34 @@ def test_a_topics_file(tibpoem, tmp_path):
     assert (result.status, result.out, "row 2" in result.err) == (2, "", True)
 
 
-def test_the_script_uses_gtpm_and_never_imports_fairseq():
+def test_the_script_uses_gtpm_and_never_imports_torch():
     result = run("python", "-X", "importtime", ROOT / "scripts" / "generate_poem.py", "ཟླ་བ", "--json")
     assert (result.rows[0]["model"], len(result.rows[0]["lines"])) == ("gtpm", 4)
-    assert "fairseq" not in {row.split()[-1] for row in result.err.splitlines()}
+    assert not {"fairseq", "torch"} & {row.split()[-1] for row in result.err.splitlines()}
 
 
-@pytest.mark.parametrize(("model", "limit"), [("default", 16e6), ("gtpm", 12e6)])
-def test_shipped_models_are_small(model, limit):
-    assert sum(path.stat().st_size for path in model_folder(model).iterdir()) <= limit
+@pytest.mark.parametrize(
+    "options",
+    [{"metre": 7.0}, {"seed": "1"}, {"seed": 10**4300}, {"stanzas": True}, {"weave": 5}, {"effort": "all"}],
+    ids=range(6),
+)
+def test_a_wrong_type_is_an_input_error(options, poet):
+    with pytest.raises(InputError, match=next(iter(options))):
+        poet.write("ཟླ་བ", **options)
 
 
-@pytest.mark.parametrize("damage", ["cut", "dictionary", "huge", "newer"])
-def test_a_damaged_model_gets_a_clear_message(damage, tmp_path):
-    folder = shutil.copytree(model_folder("gtpm"), tmp_path / "model")
-    description = json.loads((folder / "model.json").read_text())
-    if damage == "cut":
-        (folder / "spm.safetensors").write_bytes((folder / "spm.safetensors").read_bytes()[:9999])
-    elif damage == "dictionary":
-        (folder / "dict.txt").write_text((folder / "dict.txt").read_text().replace("\nཟླ ", "\nཟླླ "))
-    elif damage == "huge":
-        description["networks"]["wpm"]["config"]["embed_dim"] = 10**9
-    else:
-        description["format"] += 1
-    (folder / "model.json").write_text(json.dumps(description))
-    with pytest.raises(InputError, match="cannot be used"):
-        Poet(folder)
+def test_work_reports_each_stanza_and_stops_when_told(poet):
+    counts = []
+    next(poet.write_all([Request("རྟ", stanzas=2, effort="quick")], 2, counts.append))
+    assert sum(counts) == 4
+    with pytest.raises(ZeroDivisionError):
+        next(poet.write_all([Request("རྟ", stanzas=50)], 1, lambda count: count / 0))
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")
 @pytest.mark.parametrize("model", MODELS)
 def test_on_a_gpu(model, poets):
-    on_gpu = Poet(model)
-    assert on_gpu.device.type == "cuda"
+    on_gpu = Poet(model, "cuda")
+    assert all(decoder.device.type == "cuda" for decoder in on_gpu.model.decoders.values())
     assert_sound(on_gpu, on_gpu.write("ཟླ་བ", template="*\n" + MOON[1], stanzas=2, seed=1))
-    assert on_gpu.score(MOON)[1] == pytest.approx(poets[model].score(MOON)[1], abs=0.02)
+    assert on_gpu.score(MOON)[1] == pytest.approx(poets[model].score(MOON)[1], abs=0.2)

@@ -22,11 +22,12 @@ def run(args: Namespace) -> None:
         raise InputError(f"the picture's name must end in one of .{', .'.join(_FORMATS)}, as {args.output} does not")
 
     from ..atomic import new_file
+    from ..composing.folder import load_model
     from ..composing.poet import Poet
     from ..evaluation.attention import attention_panels, draw_attention
 
-    poet = Poet(args.model)
+    poet = Poet(args.model, args.device)
     (poem,) = next(poet.write_all([read_request(args)]))
     with new_file(args.output, filter(None, [args.template_file])) as path:
-        draw_attention(attention_panels(poet, poem)).savefig(path, format=kind)
+        draw_attention(attention_panels(load_model(args.model, "cpu"), poem)).savefig(path, format=kind)
     print(poem)

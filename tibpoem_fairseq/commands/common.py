@@ -10,8 +10,12 @@ if TYPE_CHECKING:
     from ..words.reading import Reading
 
 
-def add_model_option(parser: ArgumentParser, default: str = "default") -> None:
+def add_model_option(parser: ArgumentParser, default: str = "default", with_device: bool = True) -> None:
     parser.add_argument("--model", default=default, metavar="NAME|DIR", help="default, gtpm, or a folder (%(default)s)")
+    if with_device:
+        parser.add_argument(
+            "--device", metavar="NAME", help="cuda, for example, to run the model there with torch (cpu)"
+        )
 
 
 def add_json_option(parser: ArgumentParser) -> None:

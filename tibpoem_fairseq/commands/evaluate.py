@@ -29,6 +29,6 @@ def run(args: Namespace) -> None:
         raise InputError("--poems cannot be negative")
     if args.corpus and not args.corpus.is_file():
         raise InputError(f"{args.corpus} does not exist")
-    poet = Poet(args.model)
+    poet = Poet(args.model, args.device)
     for table in tables(poet, load_regular(args.stanzas), args.poems, args.corpus):
         print_json(asdict(table) | {"model": poet.name}) if args.json else print(table.text(), flush=True)

@@ -1,43 +1,77 @@
-"""Make a folder for --model from fairseq checkpoints: one stanza model, or WPM, SPM and CPM."""
+"""Make a folder for --model from fairseq checkpoints (one stanza model, or WPM, SPM and CPM), or from another folder."""
 
 import logging
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..errors import InputError
+
+if TYPE_CHECKING:
+    from ..composing.model import Model
 
 logger = logging.getLogger(__name__)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("checkpoints", type=Path, nargs="+", metavar="CHECKPOINT")
-    parser.add_argument("-o", "--output", type=Path, required=True, metavar="DIR")
-    parser.add_argument(
-        "--data", type=Path, metavar="data-bin/NAME", help="where the training data is now, if it has moved"
-    )
-    parser.add_argument("--int8", action="store_true", help="store weights in a quarter of the space")
-    parser.add_argument(
-        "--calibrate", action="store_true", help="fit a stanza model's confidence to the validation set"
-    )
-    parser.add_argument("--default-style", default="", metavar="NAME")
-    parser.add_argument(
-        "--metres", type=int, nargs="+", default=[], metavar="N", help="those to offer (all that the data has)"
-    )
-    parser.add_argument("--no-fingerprint", action="store_true", help="leave out the training lines' fingerprint")
+    add = parser.add_argument
+    add("checkpoints", type=Path, nargs="+", metavar="CHECKPOINT")
+    add("-o", "--output", type=Path, required=True, metavar="DIR")
+    add("--data", type=Path, metavar="data-bin/NAME", help="where the training data is now, if it has moved")
+    add("--int8", action="store_true", help="store weights in a quarter of the space, and run them faster")
+    add("--calibrate", action="store_true", help="fit a stanza model's confidence to the validation set")
+    add("--marks", type=Path, metavar="STANZAS.jsonl", help="stanzas marked for sense, to fit the ranker to")
+    add("--default-style", metavar="NAME")
+    add("--metres", type=int, nargs="+", metavar="N", help="those to offer (all that the data has)")
+    add("--temperature", type=float, metavar="X", help="of sampling (0.7)")
+    add("--samples", type=int, nargs=3, metavar="N", help="stanzas to rank at each --effort (2 12 64)")
+    add("--trust-spelling", action="store_true", help="write any syllable that the training stanzas have twice")
+    add("--no-fingerprint", action="store_true", help="leave out the training lines' fingerprint")
+
+
+def _load(args: Namespace) -> tuple["Model", Path | None]:
+    if len(args.checkpoints) == 1 and args.checkpoints[0].is_dir():
+        from ..composing.folder import load_model
+
+        return load_model(args.checkpoints[0], "cpu"), args.data
+    from ..plugin.export import model_from_checkpoints
+
+    return model_from_checkpoints(args.checkpoints, args.data)
+
+
+def _given(**values: object) -> dict:
+    return {name: value for name, value in values.items() if value is not None}
 
 
 def run(args: Namespace) -> None:
     from ..atomic import new_folder
-    from ..plugin.export import model_from_checkpoints
+    from ..composing.saving import save_model
+    from ..composing.syllabary import repeated_syllables
+    from ..documents.stanza_file import read_stanzas
 
-    model, data = model_from_checkpoints(args.checkpoints, args.data)
-    own_lines = [] if args.no_fingerprint else model.own_lines
-    model = replace(model, default_style=args.default_style, metres=args.metres, own_lines=own_lines)
-    if args.calibrate:
-        from ..documents.stanza_file import read_stanzas
+    model, data = _load(args)
+    settings = replace(
+        model.settings, **_given(temperature=args.temperature, samples=args.samples and tuple(args.samples))
+    )
+    model = replace(model, settings=settings, **_given(default_style=args.default_style, metres=args.metres))
+    if args.no_fingerprint:
+        model.own_lines = []
+    if not data and (args.calibrate or args.trust_spelling):
+        raise InputError("name the folder that the model was trained on with --data")
+    if data and args.trust_spelling:
+        model.own_syllables = repeated_syllables(
+            line for stanza in read_stanzas(data / "train.jsonl") for line in stanza.lines
+        )
+    if data and args.calibrate:
         from ..evaluation.calibration import calibrate
 
         for name, scale in calibrate(model, list(read_stanzas(data / "valid.jsonl"))).items():
             logger.info("scaled %s by %.2f", name, scale)
-    with new_folder(args.output, [*args.checkpoints, data]) as folder:
-        model.save(folder, args.int8)
-    logger.info("wrote %s to %s", ", ".join(model.networks), args.output)
+    if args.marks:
+        from ..evaluation.ranking import fit_ranker, read_marks
+
+        model.ranker = fit_ranker(model, read_marks(args.marks))
+    with new_folder(args.output, filter(None, [*args.checkpoints, data, args.marks])) as folder:
+        save_model(model, folder, args.int8)
+    logger.info("wrote %s to %s", ", ".join(model.decoders), args.output)

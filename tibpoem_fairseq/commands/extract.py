@@ -40,9 +40,10 @@ def extract(paths: Sequence[Path], output: Path, workers: int | None = None) -> 
     from tqdm import tqdm
 
     from ..atomic import new_file
+    from ..cores import usable_cores
     from ..documents.entries import Failure
     from ..documents.library import entries, list_files
-    from ..extraction.harvest import Harvest, harvest, usable_cores
+    from ..extraction.harvest import Harvest, harvest
 
     if workers is not None and workers < 1:
         raise InputError("--workers must be at least 1")

@@ -25,7 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "paths", type=Path, nargs="+", metavar="PATH", help="books, folders or archives, as for extract"
     )
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="DIR")
-    add_model_option(parser)
+    add_model_option(parser, with_device=False)
     parser.add_argument(
         "--max-epochs", type=int, default=12, metavar="N", help="it stops sooner when it starts to overfit"
     )
@@ -34,13 +34,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def _train(base: "Model", args: Namespace, data: Path, checkpoints: Path) -> None:
-    from ..composing.model import model_folder
+    from ..composing.folder import model_folder
+    from ..networks.decoder import networks_of
 
-    config = asdict(base.networks["stanza"].config) | {"dropout": 0.1}
+    config = asdict(networks_of(base.decoders)["stanza"].config) | {"dropout": 0.1}
     sizes = [part for name, value in config.items() for part in (f"--{name.replace('_', '-')}", value)]
     run_fairseq(
         "train", data, "--poem-module", "stanza", "--arch", "stanza_transformer", *sizes,
-        "--start-from", model_folder(args.model).resolve(), "--style-share", 0,
+        "--start-from", model_folder(args.model).resolve(), "--style-share", 0, "--precision", "auto",
         "--criterion", "syllable_cross_entropy", "--optimizer", "adam", "--lr", 4e-4, "--clip-norm", 1,
         "--max-tokens", 1024, "--required-batch-size-multiple", 1, "--num-workers", 0, "--seed", args.seed,
         "--max-epoch", args.max_epochs, "--patience", 1, "--distributed-world-size", 1,
@@ -53,16 +54,20 @@ def run(args: Namespace) -> int:
     from collections import Counter
 
     from ..atomic import new_folder
-    from ..composing.model import Model, model_folder
+    from ..composing.folder import load_model, model_folder
+    from ..composing.saving import save_model
+    from ..composing.syllabary import repeated_syllables
     from ..documents.stanza_file import read_stanzas
     from ..evaluation.perplexity import paired_perplexities
+    from ..networks.decoder import networks_of
     from ..preparation.prepare import Options, write_text_files
     from ..preparation.regular import load_regular
     from ..preparation.split import make_splits
     from ..vocabulary.fingerprint import Fingerprint, hash_lines
+    from ..vocabulary.lexicon import shipped_lexicon
 
-    base = Model.load(args.model)
-    if base.is_chain:
+    base = load_model(args.model, "cpu")
+    if "stanza" not in base.decoders:
         raise InputError("only a whole-stanza model, such as the default, can be fine-tuned this way")
     if args.max_epochs < 1 or args.seed < 0:
         raise InputError("--max-epochs must be at least 1, and --seed at least 0")
@@ -78,27 +83,28 @@ def run(args: Namespace) -> int:
         if len(lines) < 4 * _FEWEST_STANZAS:
             raise InputError(f"{len(lines) // 4} stanzas were found; fine-tuning needs at least {_FEWEST_STANZAS}")
         splits = make_splits(load_regular(stanza_file), {}, args.seed, ("valid",), _HELD_OUT_SHARE)
-        write_text_files(splits, data, Options([], vectors=False, seed=args.seed), (base.vocabulary, base.lexicon))
+        write_text_files(splits, data, Options([], vectors=False, seed=args.seed), (base.vocabulary, shipped_lexicon()))
         binarise(data, list(splits), workers=1)
         _train(base, args, data, data / "checkpoints")
 
         from ..plugin.export import model_from_checkpoints
         from ..plugin.starting import start_from_model
 
-        uses = Counter(syllable for line in lines for syllable in line)
         metres = Counter(stanza.metre for stanza in splits["train"])
         tuned = replace(
             model_from_checkpoints([data / "checkpoints" / "checkpoint_best.pt"])[0],
+            settings=base.settings,
+            ranker=base.ranker,
             metres=sorted({*base.metres, *(metre for metre, count in metres.items() if count >= _FEWEST_STANZAS)}),
             own_lines=[*base.own_lines, Fingerprint.of([hash_lines(lines)])],
-            own_syllables=sorted({*base.own_syllables, *(syllable for syllable, count in uses.items() if count > 1)}),
+            own_syllables=sorted({*base.own_syllables, *repeated_syllables(lines)}),
         )
         before, after = paired_perplexities([base, tuned], splits["valid"])
         if after > before:
             logger.warning("training only made the held-out verse less likely, so the weights are left as they were")
-            start_from_model(tuned.networks["stanza"], tuned.vocabulary, base)
+            start_from_model(networks_of(tuned.decoders)["stanza"], tuned.vocabulary, base)
             before, after = paired_perplexities([base, tuned], splits["valid"])
-        tuned.save(folder)
+        save_model(tuned, folder, int8=True)
     counts = {
         "stanzas": len(splits["train"]),
         "held_out": len(splits["valid"]),

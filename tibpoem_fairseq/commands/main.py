@@ -13,9 +13,44 @@ from concurrent.futures import BrokenExecutor
 
 from .. import __version__
 from ..errors import InputError
-from . import attention, check, evaluate, export, extract, find, finetune, index, prepare, score, serve, words, write
+from . import (
+    attention,
+    check,
+    evaluate,
+    export,
+    extract,
+    find,
+    finetune,
+    index,
+    prepare,
+    score,
+    serve,
+    sheet,
+    tally,
+    words,
+    write,
+)
 
-_COMMANDS = (write, check, serve, words, find, index, extract, prepare, export, finetune, score, evaluate, attention)
+_COMMANDS = (
+    write,
+    check,
+    serve,
+    words,
+    find,
+    index,
+    extract,
+    prepare,
+    export,
+    finetune,
+    score,
+    evaluate,
+    sheet,
+    tally,
+    attention,
+)
+_FOR_TRAINING = (
+    "torch fairseq onnx sentencepiece sacrebleu rouge_score gensim sklearn scipy matplotlib hydra omegaconf".split()
+)
 
 
 def _parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
@@ -50,9 +85,10 @@ def exit_status(run: Callable[[], int | None]) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except ModuleNotFoundError as error:
-        if error.name != "fairseq":
+        if (error.name or "").partition(".")[0] not in _FOR_TRAINING:
             raise
-        message = "this command needs fairseq, which is built for Linux on x86-64 only"
+        message = f'this needs {error.name}, which comes with `pip install ".[train]"`'
+        message += ", for Linux on x86-64 only" * (error.name == "fairseq")
     except BrokenExecutor:
         message = "a worker process was killed, perhaps for lack of memory; try fewer --workers"
     except InputError as error:
@@ -68,7 +104,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    # Importing torch makes a great many objects and no garbage. Rescanning them, then and at exit, slows a cold start.
+    # Importing makes a great many objects and no garbage. Rescanning them, then and at exit, slows a cold start.
     gc.set_threshold(20_000)
     atexit.register(gc.freeze)
     parser, commands = _parser()

@@ -27,28 +27,33 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--syllables", type=int, default=6000, metavar="N", help="how many the dictionary gains (%(default)s)"
     )
+    parser.add_argument(
+        "--labels", type=Path, metavar="FILE", help="labelled stanzas, from which to weigh all the text"
+    )
     parser.add_argument("--no-vectors", action="store_true", help="skip Word2Vec")
     parser.add_argument("--seed", type=int, default=1, metavar="N")
 
 
 def _dictionary_and_words(name: str) -> tuple["Vocabulary", "Lexicon"]:
-    from ..composing.model import model_folder
-    from ..vocabulary.lexicon import LEXICON_FILE, Lexicon
+    from ..composing.folder import model_folder
+    from ..vocabulary.lexicon import LEXICON_FILE, Lexicon, shipped_lexicon
     from ..vocabulary.symbols import DICTIONARY_FILE, Vocabulary
 
     folder = Path(name) if Path(name, DICTIONARY_FILE).is_file() else model_folder(name)
-    return Vocabulary.load(folder / DICTIONARY_FILE), Lexicon.load(folder / LEXICON_FILE)
+    words = folder / LEXICON_FILE
+    return Vocabulary.load(folder / DICTIONARY_FILE), Lexicon.load(words) if words.is_file() else shipped_lexicon()
 
 
 def run(args: Namespace) -> None:
     import gc
 
     from ..atomic import new_folder
-    from ..extraction.harvest import usable_cores
+    from ..cores import usable_cores
     from ..preparation.prepare import Options, write_text_files
     from ..preparation.regular import load_regular
     from ..preparation.split import make_splits
     from ..preparation.styles import read_style_rules
+    from ..preparation.worth import Worth, read_labels
 
     if args.syllables < (not args.like) or args.seed < 0:
         raise InputError("--syllables must be at least 1, or 0 with --like, and --seed at least 0")
@@ -56,14 +61,15 @@ def run(args: Namespace) -> None:
         read_style_rules(args.styles) if args.styles else [], args.syllables, not args.no_vectors, args.seed, args.prose
     )
     given = {name: path for name, path in (("valid", args.valid), ("test", args.test)) if path}
-    inputs = filter(None, (args.stanzas, args.valid, args.test, args.styles, *args.prose))
+    inputs = filter(None, (args.stanzas, args.valid, args.test, args.styles, args.labels, *args.prose))
     base = _dictionary_and_words(args.like) if args.like else None
     gc.disable()  # millions of tuples and no cycles: the collector would only rescan them
     try:
         with new_folder(args.output, inputs) as folder:
-            splits = make_splits(
-                load_regular(args.stanzas), {name: load_regular(path) for name, path in given.items()}, args.seed
-            )
+            stanzas = load_regular(args.stanzas)
+            if args.labels:
+                options.worth = Worth(read_labels(args.labels), (stanza.lines for stanza in stanzas))
+            splits = make_splits(stanzas, {name: load_regular(path) for name, path in given.items()}, args.seed)
             write_text_files(splits, folder, options, base)
             binarise(folder, list(splits), usable_cores() if len(splits["train"]) > 20_000 else 1)
     finally:

@@ -23,7 +23,7 @@ def run(args: Namespace) -> None:
     from ..documents.stanza_file import read_stanzas
     from ..script.lines import write_line
 
-    model = Poet(args.model).model
+    model = Poet(args.model, args.device).model
     stanzas = iter(tqdm(read_stanzas(args.stanzas), "score", unit=" stanzas", disable=None, leave=False))
     while batch := list(islice(stanzas, _BATCH)):
         for stanza, scores in zip(batch, score_stanzas(model, batch), strict=True):

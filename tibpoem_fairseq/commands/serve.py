@@ -16,4 +16,4 @@ def run(args: Namespace) -> None:
     from ..composing.poet import Poet
     from ..web.server import serve
 
-    serve(Poet(args.model), args.host, args.port, open_browser=not args.no_browser)
+    serve(Poet(args.model, args.device), args.host, args.port, open_browser=not args.no_browser)

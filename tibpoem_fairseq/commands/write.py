@@ -22,7 +22,15 @@ def add_request_options(parser: ArgumentParser) -> None:
     add_language_option(parser)
     parser.add_argument("--metre", "--meter", type=int, metavar="N", help="syllables a line (7, or the template's)")
     parser.add_argument("--seed", type=int, metavar="N", help="the same seed gives the same poem")
-    parser.add_argument("--style", metavar="NAME", help="song, saying, poetic, praise, prayer, scripture, …, or any")
+    parser.add_argument("--style", metavar="NAME", help="lyric, folk, saying, praise, prayer, song, poetic, …, or any")
+    parser.add_argument(
+        "--occasion",
+        metavar="NAME",
+        help="new-year, wedding, long-life, birthday, condolence, dedication, thanks, farewell or welcome",
+    )
+    parser.add_argument(
+        "--effort", choices=("quick", "normal", "best"), help="more takes longer, and more often makes sense"
+    )
     template = parser.add_mutually_exclusive_group()
     template.add_argument(
         "--template", metavar="TEXT", help="a row a line: _ is an open syllable, * the rest of the line"
@@ -58,7 +66,17 @@ def read_request(args: Namespace) -> "Request":
     if args.template_file and not template.strip():
         raise InputError(f"{args.template_file} is empty; for a poem with every line open, leave the template out")
     return Request(
-        args.topics, args.metre, args.style, template, args.acrostic, args.weave, args.stanzas, args.seed, args.language
+        args.topics,
+        args.metre,
+        args.style,
+        template,
+        args.acrostic,
+        args.weave,
+        args.stanzas,
+        args.seed,
+        args.occasion,
+        args.effort,
+        args.language,
     )
 
 
@@ -100,7 +118,7 @@ def _show(poem: "Poem", args: Namespace) -> None:
 def run(args: Namespace) -> None:
     from ..composing.poet import Poet
 
-    poet = Poet(args.model)
+    poet = Poet(args.model, args.device)
     requests = list(_requests(args, poet))  # every row is checked before any is written
     if not requests:
         raise InputError(f"{args.topics_file} has no topics")

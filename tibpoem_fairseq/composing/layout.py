@@ -1,8 +1,8 @@
-"""Settling, before any search, where everything that the user gave will stand."""
+"""Settling, before any search, where the user's text stands and where the model may put each topic."""
 
 import random
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import count
 
 from ..errors import InputError
@@ -13,11 +13,40 @@ from ..prosody.metre import BEAT, LINES_IN_STANZA, to_beats
 from ..prosody.particles import correction
 from ..script.lines import Line, write_word
 from ..script.syllable import bare_root
-from ..vocabulary.lexicon import Lexicon
+from ..vocabulary.lexicon import shipped_lexicon
 from .request import Brief
 
 _MOST_TRIES = 3000
-_LINE_COST = (0.0, 0.3, 0.3, 0.6)  # a topic tends to come early
+
+
+@dataclass(frozen=True)
+class Window:
+    """The places of a poem that one search sees: a stanza, perhaps after the one before it."""
+
+    first: int
+    start: int  # of the stanza itself
+    end: int
+
+    @classmethod
+    def of_stanza(cls, stanza: int, metre: int, with_previous: bool) -> "Window":
+        size = LINES_IN_STANZA * metre
+        return cls(max(stanza - with_previous, 0) * size, stanza * size, (stanza + 1) * size)
+
+    @property
+    def context(self) -> int:
+        return self.start - self.first
+
+
+@dataclass(frozen=True)
+class Topic:
+    word: Line
+    beats: Sequence[str]
+    places: Sequence[int]  # where it may start, in order
+    is_free: bool  # or it has one place, and stands there in the layout's slots
+
+    @property
+    def latest(self) -> int:
+        return self.places[-1]
 
 
 @dataclass
@@ -25,7 +54,7 @@ class Layout:
     metre: int
     slots: list[str]  # every beat of the poem, or OPEN
     letters: dict[int, str] = field(default_factory=dict)  # places that must start with a letter
-    words: dict[int, Line] = field(default_factory=dict)  # topics, by the place after them
+    topics: list[Topic] = field(default_factory=list)
     marked: set[int] = field(default_factory=set)  # the woven name's places
 
     @property
@@ -34,6 +63,17 @@ class Layout:
 
     def line(self, number: int) -> list[str]:
         return self.slots[number * self.metre : (number + 1) * self.metre]
+
+    def with_beats(self, place: int, beats: list[str]) -> "Layout":
+        return replace(self, slots=self.slots[:place] + beats + self.slots[place + len(beats) :])
+
+    def owed_from(self, start: int) -> list[Topic]:
+        """The topics that were not written before `start`."""
+        return [
+            topic
+            for topic in self.topics
+            if not any(self.slots[place] == topic.beats[0] for place in topic.places if place < start)
+        ]
 
     def fits(self, beats: Sequence[str], place: int) -> bool:
         end = place + len(beats)
@@ -54,19 +94,27 @@ class Layout:
             or after in (BEAT, *WORD_ENDINGS)
         )
 
+    def opens_foot(self, beats: Sequence[str], place: int) -> bool:
+        starts, in_line = foot_starts(self.metre), place % self.metre
+        return in_line in starts and feet(self.metre)[starts.index(in_line)] >= min(len(beats), 2)
+
     def cost(self, beats: Sequence[str], place: int) -> float:
         """How unnatural the place is for a word."""
         line, in_line = divmod(place, self.metre)
         end = place + len(beats)
         if OPEN not in self.slots[place:end]:
             return -10.0  # it is there already
-        starts = foot_starts(self.metre)
-        opens_foot = in_line in starts and feet(self.metre)[starts.index(in_line)] >= min(len(beats), 2)
         is_crowded = sum(slot != OPEN for slot in self.line(line)) > 1
         ends_stanza = end % (LINES_IN_STANZA * self.metre) == 0
         touches = (in_line and self.slots[place - 1] != OPEN) or (end % self.metre and self.slots[end] != OPEN)
         leaves_open = ends_stanza and not may_close_sentence(beats[-1])
-        return 4.0 * (not opens_foot) + 2.0 * is_crowded + 2.0 * bool(touches) + 6.0 * ends_stanza + 6.0 * leaves_open
+        return (
+            4.0 * (not self.opens_foot(beats, place))
+            + 2.0 * is_crowded
+            + 2.0 * bool(touches)
+            + 6.0 * ends_stanza
+            + 6.0 * leaves_open
+        )
 
 
 @dataclass
@@ -74,6 +122,7 @@ class _Word:
     syllables: Line
     lines: Sequence[float]  # the cost of each line of the poem
     in_name: bool = False
+    is_free: bool = False  # whether the model chooses its place, so that this is only its last chance
 
 
 def _given(brief: Brief) -> Layout:
@@ -109,8 +158,10 @@ def _places(layout: Layout, word: _Word, earliest: int, chance: random.Random) -
             # A loan is squeezed into one beat only where the user's own line has it so.
             is_allowed = beats is likeliest or layout.slots[place : place + len(beats)] == beats
             if is_allowed and layout.fits(beats, place):
+                late = place % (LINES_IN_STANZA * layout.metre) / (LINES_IN_STANZA * layout.metre)
+                tie_break = -late if word.is_free else chance.random() if word.in_name else late * chance.random()
                 options.append(
-                    (layout.cost(beats, place) + word.lines[place // layout.metre] + chance.random(), place, beats)
+                    (layout.cost(beats, place) + word.lines[place // layout.metre] + tie_break, place, beats)
                 )
     return ((place, beats) for _, place, beats in sorted(options))
 
@@ -131,15 +182,28 @@ def _place(
             if word.in_name:
                 layout.marked.update(range(place, end))
             else:
-                layout.words[end] = word.syllables
+                layout.topics.insert(0, Topic(word.syllables, beats, [place], word.is_free and set(before) == {OPEN}))
             return True
         layout.slots[place:end] = before
     return False
 
 
-def _name_words(brief: Brief, lexicon: Lexicon, lines: int) -> list[_Word]:
+def _split_name(name: Line) -> list[Line]:
+    """Names are made of pairs; the lexicon only decides where an odd syllable goes."""
+    pairs = [name[at : at + 2] for at in range(0, len(name), 2)]
+    if len(name) % 2 == 0 or len(name) == 1:
+        return pairs
+    readings = [
+        [*pairs[: at // 2], name[at : at + size], *(name[rest : rest + 2] for rest in range(at + size, len(name), 2))]
+        for size in (3, 1)
+        for at in range(0, len(name) - size + 1, 2)
+    ]
+    return max(readings, key=lambda words: sum(shipped_lexicon().log_prob(word, -8.0 * len(word)) for word in words))
+
+
+def _name_words(brief: Brief, lines: int) -> list[_Word]:
     """The name's words, spread over the first stanza as evenly as may be."""
-    words = lexicon.split(brief.name)
+    words = _split_name(brief.name)
     span = max(LINES_IN_STANZA, min(lines, len(words) // 2))
     return [
         _Word(word, [3.0 * abs(line - at * span // len(words)) for line in range(lines)], in_name=True)
@@ -147,20 +211,33 @@ def _name_words(brief: Brief, lexicon: Lexicon, lines: int) -> list[_Word]:
     ]
 
 
-def lay_out(brief: Brief, lexicon: Lexicon, chance: random.Random, topic_first: bool) -> Layout:
-    """`topic_first` keeps the first topic in line 1, which is all that WPM knows it for."""
+def _free(layout: Layout, topic: Topic, topic_lines: int) -> Topic:
+    """With every earlier place where it could open a foot, while the other topics keep their last places."""
+    size, stanza = len(topic.beats), LINES_IN_STANZA * layout.metre
+    lifted = layout.with_beats(topic.latest, [OPEN] * size)
+    first = 0 if topic_lines == LINES_IN_STANZA else topic.latest // stanza * stanza
+    earlier = [
+        place
+        for place in range(first, topic.latest)
+        if set(lifted.slots[place : place + size]) == {OPEN}
+        and lifted.opens_foot(topic.beats, place)
+        and lifted.fits(topic.beats, place)
+    ]
+    return replace(topic, places=[*earlier, topic.latest])
+
+
+def lay_out(brief: Brief, free: Collection[Line], topic_lines: int, chance: random.Random) -> Layout:
+    """The model chooses the places of the `free` topics. It has them in view in a stanza's first `topic_lines`."""
     layout = _given(brief)
-    words = _name_words(brief, lexicon, layout.lines)
+    words = _name_words(brief, layout.lines)
     for at, topic in enumerate(brief.topics):
         if len(to_beats(topic)) > brief.metre:
             raise InputError(f"the topic {write_word(topic)} is longer than a line of {brief.metre} syllables")
         costs = [
-            _LINE_COST[line % LINES_IN_STANZA]
-            + 1.5 * abs(line // LINES_IN_STANZA - at % brief.stanzas)
-            + 1.5 * (topic_first and not at and line > 0)
+            1.5 * abs(line // LINES_IN_STANZA - at % brief.stanzas) + 1.5 * (line % LINES_IN_STANZA >= topic_lines)
             for line in range(layout.lines)
         ]
-        words.append(_Word(topic, costs))
+        words.append(_Word(topic, costs, is_free=topic in free))
     if not _place(layout, words, chance, count()):
         wanted = [f"the name {write_word(brief.name)}"] * bool(brief.name) + [
             f"the topic {write_word(topic)}" for topic in brief.topics
@@ -170,4 +247,8 @@ def lay_out(brief: Brief, lexicon: Lexicon, chance: random.Random, topic_first: 
         raise InputError(
             f"there is no room for {' and '.join(wanted)} in {layout.lines} lines of {brief.metre}{beside}"
         )
+    layout.topics = [_free(layout, topic, topic_lines) if topic.is_free else topic for topic in layout.topics]
+    for placed in layout.topics:
+        if placed.is_free:
+            layout = layout.with_beats(placed.latest, [OPEN] * len(placed.beats))
     return layout

@@ -1,131 +1,142 @@
-"""A model folder: networks, with the vocabulary, lexicon and facts that writing needs."""
+"""A model: its networks, with the vocabulary and the settings that writing needs."""
 
-import json
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
+from typing import Any, ClassVar
 
-from safetensors import SafetensorError
-
+from ..decoding.chain import ChainDecoder
+from ..decoding.decoder import Decoder
 from ..errors import InputError
-from ..networks.base import Network
-from ..networks.storage import load_network, save_network
-from ..resources import DATA
-from ..vocabulary.fingerprint import FINGERPRINT_FILE, Fingerprint, fingerprints_in
-from ..vocabulary.lexicon import LEXICON_FILE, Lexicon
-from ..vocabulary.rows import CONTEXT_LINES
-from ..vocabulary.symbols import DICTIONARY_FILE, METRES, Vocabulary, metre_symbol
+from ..prosody.metre import LINES_IN_STANZA
+from ..vocabulary.fingerprint import Fingerprint
+from ..vocabulary.rows import line_source, stanza_source
+from ..vocabulary.symbols import METRES, Vocabulary, metre_symbol, occasion_symbol, style_symbol
+from .ranker import Ranker
 
-FORMAT = 1
-DESCRIPTION_FILE = "model.json"
-SHIPPED = DATA / "models"
+EFFORTS = ("quick", "normal", "best")
+Words = Sequence[Sequence[int]]
 
 
-def model_folder(name: str | Path) -> Path:
-    """A shipped model's name wins over a folder of that name; write ./NAME for the folder."""
-    shipped = sorted(folder.name for folder in SHIPPED.glob("*") if folder.is_dir())
-    if isinstance(name, str) and name in shipped:
-        return SHIPPED / name
-    if not (Path(name) / DESCRIPTION_FILE).is_file():
-        raise InputError(
-            f"no model {str(name)!r}: name one of {', '.join(shipped)}, or a folder made by `tibpoem export` or `tibpoem finetune`"
-        )
-    return Path(name)
+@dataclass(frozen=True)
+class Settings:
+    """Of the search."""
+
+    temperature: float = 0.7
+    top_k: int = 32
+    samples: tuple[int, ...] = (2, 12, 64)  # stanzas to rank, at each of `EFFORTS`
+
+    def __post_init__(self) -> None:
+        counts = (self.top_k, *self.samples)
+        if not (
+            self.temperature > 0
+            and len(self.samples) == len(EFFORTS)
+            and all(type(count) is int and 1 <= count <= 1024 for count in counts)
+        ):
+            raise InputError(
+                "a search needs a temperature over 0, and a top-k and three counts of samples from 1 to 1024"
+            )
 
 
 @dataclass
-class Model:
-    networks: dict[str, Network]  # "stanza", or some of "wpm", "spm" and "cpm"
+class Model(ABC):
+    decoders: Mapping[str, Decoder]  # by module
     vocabulary: Vocabulary
-    lexicon: Lexicon
+    settings: Settings = Settings()
+    ranker: Ranker = field(default_factory=Ranker)
     default_style: str = ""
     metres: list[int] = field(default_factory=list)  # by default, all that its data had
     own_lines: list[Fingerprint] = field(default_factory=list)  # beyond the shipped corpus's
-    own_syllables: list[str] = field(default_factory=list)  # taken as rightly spelt on the word of the user's books
+    own_syllables: list[str] = field(default_factory=list)  # taken as rightly spelt on the word of its training text
+
+    topic_lines: ClassVar[int]  # how many of a stanza's lines are written with the topic in view
+    sees_ahead: ClassVar[bool]  # whether it is told of fixed beats before it comes to them
 
     def __post_init__(self) -> None:
         self.metres = self.metres or [metre for metre in METRES if self.vocabulary.counts[metre_symbol(metre)]]
-        if "stanza" in self.networks and len(self.networks) > 1:
-            raise InputError("a model is one stanza network, or WPM, SPM and CPM; not both")
         if self.default_style and self.default_style not in self.styles:
             raise InputError(
                 f"the model has no style {self.default_style!r}; it has: {', '.join(self.styles) or 'none'}"
             )
 
     @property
-    def is_chain(self) -> bool:
-        return "stanza" not in self.networks
+    def styles(self) -> list[str]:
+        return []
 
     @property
-    def styles(self) -> list[str]:
-        return [] if self.is_chain else sorted(self.vocabulary.styles)
+    def occasions(self) -> list[str]:
+        return []
+
+    @property
+    @abstractmethod
+    def decoder(self) -> Decoder:
+        """Of whole stanzas."""
+
+    @abstractmethod
+    def source(self, metre: int, topics: Words = (), style: str = "", occasion: str = "") -> list[int]:
+        """What `decoder` starts from."""
+
+    @abstractmethod
+    def writes_line(self, line: int) -> bool:
+        """Whether it has a network for a stanza's line, counted from 0."""
+
+    @abstractmethod
+    def scores_line(self, line: int) -> bool:
+        """Whether it can tell that line's probability with no topic given."""
 
     @property
     def can_write(self) -> bool:
-        return not self.is_chain or {"wpm", "spm"} <= self.networks.keys()
+        return all(map(self.writes_line, range(LINES_IN_STANZA)))
 
-    def module_for(self, line: int) -> str | None:
-        """Which of a chain's networks writes a line, counted from 0: the one that reads most of what is there."""
-        usable = [module for module, lines in CONTEXT_LINES.items() if min(line, 1) <= lines <= line]
-        return next((module for module in reversed(usable) if module in self.networks), None)
 
-    def save(self, folder: Path, int8: bool = False) -> None:
-        networks = {
-            name: save_network(network, folder / f"{name}.safetensors", int8) for name, network in self.networks.items()
-        }
-        description = {
-            "format": FORMAT,
-            "networks": networks,
-            "dictionary_digest": self.vocabulary.digest(),
-            "default_style": self.default_style,
-            "metres": self.metres,
-            "own_syllables": self.own_syllables,
-        }
-        (folder / DESCRIPTION_FILE).write_text(
-            json.dumps(description, indent=2, ensure_ascii=False) + "\n", encoding="utf-8"
-        )
-        self.vocabulary.save(folder / DICTIONARY_FILE)
-        self.lexicon.save(folder / LEXICON_FILE)
-        for number, fingerprint in enumerate(self.own_lines, 1):
-            fingerprint.save(folder / f"{number}.{FINGERPRINT_FILE}")
+class StanzaModel(Model):
+    topic_lines, sees_ahead = LINES_IN_STANZA, True
 
-    @classmethod
-    def trained_on(cls, data: Path, networks: dict[str, Network], vocabulary: Vocabulary) -> "Model":
-        # A folder binarised by hand may have no lexicon; its poems then keep less well to their topics.
-        lexicon = Lexicon.load(data / LEXICON_FILE) if (data / LEXICON_FILE).exists() else Lexicon({})
-        return cls(networks, vocabulary, lexicon, own_lines=fingerprints_in(data))
+    @property
+    def styles(self) -> list[str]:
+        return sorted(self.vocabulary.styles)
 
-    @classmethod
-    def _read(cls, folder: Path) -> "Model":
-        description = json.loads((folder / DESCRIPTION_FILE).read_text(encoding="utf-8-sig"))
-        if description["format"] != FORMAT:
-            raise ValueError(f"it has format {description['format']}, and this version reads {FORMAT}")
-        vocabulary = Vocabulary.load(folder / DICTIONARY_FILE)
-        if vocabulary.digest() != description["dictionary_digest"]:
-            raise ValueError(f"its {DICTIONARY_FILE} is not the dictionary that it was trained with")
-        networks = {
-            name: load_network(description["networks"][name], folder / f"{name}.safetensors", len(vocabulary))
-            for name in ("stanza", *CONTEXT_LINES)
-            if name in description["networks"]
-        }
-        if not networks:
-            raise ValueError("it has no network")
-        own_lines = fingerprints_in(folder)
-        metres = [metre for metre in METRES if metre in description["metres"]]
-        return cls(
-            networks,
-            vocabulary,
-            Lexicon.load(folder / LEXICON_FILE),
-            description["default_style"],
-            metres,
-            own_lines,
-            list(description["own_syllables"]),
-        )
+    @property
+    def occasions(self) -> list[str]:
+        return sorted(self.vocabulary.occasions)
 
-    @classmethod
-    def load(cls, name: str | Path) -> "Model":
-        folder = model_folder(name)
-        try:
-            return cls._read(folder)
-        except (ValueError, KeyError, TypeError, AttributeError, RuntimeError, OSError, SafetensorError) as error:
-            cause = f"{error} is missing" if isinstance(error, KeyError) else error
-            raise InputError(f"the model in {folder} cannot be used: {cause}") from None
+    @property
+    def decoder(self) -> Decoder:
+        return self.decoders["stanza"]
+
+    def source(self, metre: int, topics: Words = (), style: str = "", occasion: str = "") -> list[int]:
+        ids = self.vocabulary.ids
+        occasions = [[ids[occasion_symbol(occasion)]]] if occasion else []
+        return stanza_source(metre, ids[style_symbol(style)], [*occasions, *topics])
+
+    def writes_line(self, line: int) -> bool:
+        return True
+
+    scores_line = writes_line
+
+
+class Chain(Model):
+    """Some of WPM, SPM and CPM."""
+
+    topic_lines, sees_ahead = 1, False
+
+    @property
+    def decoder(self) -> ChainDecoder:
+        return ChainDecoder(self.decoders)
+
+    def source(self, metre: int, topics: Words = (), style: str = "", occasion: str = "") -> list[int]:
+        return line_source(metre, topics[:1])
+
+    def writes_line(self, line: int) -> bool:
+        return self.decoder.module_for(line) is not None
+
+    def scores_line(self, line: int) -> bool:
+        return line > 0 and self.writes_line(line)
+
+
+def model_of(decoders: Mapping[str, Decoder], vocabulary: Vocabulary, **facts: Any) -> Model:
+    if "stanza" not in decoders:
+        return Chain(decoders, vocabulary, **facts)
+    if len(decoders) > 1:
+        raise InputError("a model is one stanza network, or WPM, SPM and CPM; not both")
+    return StanzaModel(decoders, vocabulary, **facts)

@@ -1,7 +1,8 @@
 """What a user asks for, checked and read into syllables."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from numbers import Integral
 
 from ..errors import InputError
 from ..prosody.forms import TemplateRow, read_acrostic, read_template
@@ -9,12 +10,13 @@ from ..prosody.metre import LINES_IN_STANZA, commonest_metre
 from ..script.lines import Line
 from ..vocabulary.rows import MOST_TOPICS
 from ..words.reading import Reading, read_name, read_topics
-from .model import Model
+from .model import EFFORTS, Model
 
 USUAL_METRE = 7
 MOST_STANZAS = 50
 MOST_CHARACTERS = 20_000
 ANY_STYLE = "any"
+LARGEST_NUMBER = 2**128
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,8 @@ class Request:
     weave: str | None = None
     stanzas: int | None = None
     seed: int | None = None
+    occasion: str | None = None
+    effort: str | None = None
     language: str | None = None
 
 
@@ -42,6 +46,8 @@ class Brief:
     acrostic_is_letters: bool
     name: Line
     stanzas: int
+    occasion: str
+    samples: int  # stanzas to choose each one from
     avoided: frozenset[Line] = frozenset()  # lines of other poems for the same request
     readings: Sequence[Reading] = ()  # of the topics, then of the name
 
@@ -73,6 +79,36 @@ def _style(request: Request, model: Model) -> str:
     return request.style or model.default_style
 
 
+def _occasion(request: Request, model: Model) -> str:
+    if request.occasion and request.occasion not in model.occasions:
+        known = f"it has: {_listed(model.occasions)}" if model.occasions else "it was taught none"
+        raise InputError(f"this model has no occasion {request.occasion!r}; {known}")
+    return request.occasion or ""
+
+
+def _samples(request: Request, model: Model) -> int:
+    if request.effort and request.effort not in EFFORTS:
+        raise InputError(f"the effort is one of {_listed(EFFORTS)}, not {request.effort!r}")
+    return model.settings.samples[EFFORTS.index(request.effort or "normal")]
+
+
+def check_whole_number(name: str, value: object) -> None:
+    if value is not None and (isinstance(value, bool) or not isinstance(value, Integral)):
+        raise InputError(f"{name} must be a whole number, not {value!r}")
+    if value is not None and abs(int(value)) > LARGEST_NUMBER:
+        raise InputError(f"{name} is too large")
+
+
+def _check_types(request: Request) -> None:
+    for name in ("metre", "stanzas", "seed"):
+        check_whole_number(name, getattr(request, name))
+    for name in ("style", "template", "acrostic", "weave", "occasion", "effort", "language"):
+        if not isinstance(value := getattr(request, name), str | None):
+            raise InputError(f"{name} must be text, not {value!r}")
+    if not isinstance(request.topics, Iterable) or not all(isinstance(topic, str) for topic in request.topics):
+        raise InputError(f"topics must be text, not {request.topics!r}")
+
+
 def _stanzas(request: Request, lines_needed: int) -> int:
     needed = max(-(-lines_needed // LINES_IN_STANZA), 1)
     stanzas = needed if request.stanzas is None else request.stanzas
@@ -86,6 +122,7 @@ def _stanzas(request: Request, lines_needed: int) -> int:
 
 
 def read_request(request: Request, model: Model) -> Brief:
+    _check_types(request)
     typed_topics = [request.topics] if isinstance(request.topics, str) else list(request.topics)
     if (
         sum(len(text or "") for text in (*typed_topics, request.template, request.acrostic, request.weave))
@@ -110,5 +147,7 @@ def read_request(request: Request, model: Model) -> Brief:
         is_letters,
         name[0].syllables if name else (),
         _stanzas(request, max(len(template), len(acrostic))),
+        _occasion(request, model),
+        _samples(request, model),
         readings=(*readings, *name),
     )

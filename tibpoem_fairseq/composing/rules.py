@@ -8,12 +8,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..decoding.decoder import Ids, Mask
 from ..prosody.feet import foot_starts
 from ..vocabulary.fingerprint import PLACE_FACTORS, Fingerprint, Hashes
 from ..vocabulary.symbols import BEAT_ID, PAD_ID
-from .decoders import Ids
-from .search import Draft, Mask
+from .search import Draft, Forbidden
 from .syllabary import DISAGREES, Syllabary
+
+_RECITED = 2  # a line is being recited if one of this many likeliest syllables would finish a known one
 
 
 @dataclass
@@ -23,8 +25,8 @@ class AnySyllable:
     syllabary: Syllabary
     demand: str = "being a syllable"
 
-    def forbids(self, draft: Draft, candidates: Ids) -> Mask:
-        return self.syllabary.traits["code"][candidates] == 0
+    def forbids(self, draft: Draft, candidates: Ids) -> Forbidden:
+        return Forbidden(self.syllabary.traits["code"][candidates] == 0)
 
 
 @dataclass
@@ -32,8 +34,8 @@ class SoundSyllables:
     syllabary: Syllabary
     demand: str = "right spelling and an exact count"
 
-    def forbids(self, draft: Draft, candidates: Ids) -> Mask:
-        return ~self.syllabary.traits["sound"][candidates]
+    def forbids(self, draft: Draft, candidates: Ids) -> Forbidden:
+        return Forbidden(~self.syllabary.traits["sound"][candidates])
 
 
 @dataclass
@@ -41,7 +43,7 @@ class Agreement:
     syllabary: Syllabary
     demand: str = "particle agreement"
 
-    def forbids(self, draft: Draft, candidates: Ids) -> Mask | None:
+    def forbids(self, draft: Draft, candidates: Ids) -> Forbidden | None:
         classes, particles = self.syllabary.traits["agreement"], self.syllabary.traits["checked"]
         in_line = draft.place % draft.metre
         # A particle has nothing to lean on at the start of a line.
@@ -52,7 +54,7 @@ class Agreement:
         )
         if in_line + 1 < draft.metre:
             wrong |= DISAGREES[classes[candidates], particles[draft.beats[:, draft.place + 1, None]]]
-        return wrong
+        return Forbidden(wrong)
 
 
 @dataclass
@@ -60,11 +62,11 @@ class Rhythm:
     syllabary: Syllabary
     demand: str = "the rhythm of the feet"
 
-    def forbids(self, draft: Draft, candidates: Ids) -> Mask | None:
+    def forbids(self, draft: Draft, candidates: Ids) -> Forbidden | None:
         in_line = draft.place % draft.metre
         if in_line not in foot_starts(draft.metre):
             return None
-        return self.syllabary.traits["particle" if in_line else "leaning"][candidates]
+        return Forbidden(self.syllabary.traits["particle" if in_line else "leaning"][candidates])
 
 
 @dataclass
@@ -72,8 +74,9 @@ class ClosedSentence:
     syllabary: Syllabary
     demand: str = "a last line that closes its sentence"
 
-    def forbids(self, draft: Draft, candidates: Ids) -> Mask | None:
-        return ~self.syllabary.traits["closes"][candidates] if draft.place + 1 == draft.beats.shape[1] else None
+    def forbids(self, draft: Draft, candidates: Ids) -> Forbidden | None:
+        is_last = draft.place + 1 == draft.beats.shape[1]
+        return Forbidden(~self.syllabary.traits["closes"][candidates]) if is_last else None
 
 
 class NoLoop:
@@ -81,7 +84,7 @@ class NoLoop:
 
     demand = "not repeating itself"
 
-    def forbids(self, draft: Draft, candidates: Ids) -> Mask:
+    def forbids(self, draft: Draft, candidates: Ids) -> Forbidden:
         place, metre = draft.place, draft.metre
         # Padded so that every place has two neighbours on each side; open places match nothing.
         beats = np.full((len(draft.beats), draft.beats.shape[1] + 4), PAD_ID)
@@ -97,7 +100,7 @@ class NoLoop:
         at_once = (before & (same_neighbour(-2) | after)) | (after & same_neighbour(2)) | ((before | after) & in_line)
         # Repeating the syllable at another place costs 2 where that is a loop at once, and 1 where twice makes one.
         cost = 2 * at_once + (before | after | in_line)
-        return draft.tally(cost.astype(np.int8), candidates) >= 2
+        return Forbidden(draft.tally(cost.astype(np.int8), candidates) >= 2)
 
 
 def line_hashes(syllabary: Syllabary, lines: Ids) -> tuple[Hashes, Hashes]:
@@ -113,10 +116,10 @@ class Original:
     syllabary: Syllabary
     fingerprints: Sequence[Fingerprint]
     earlier_lines: Hashes  # (jobs, N): those of the poem's other stanzas
-    is_strict: Mask  # (jobs,): also give up on a line that one likely syllable would make a copy
+    is_strict: Mask  # (jobs,): also give up a line that one of the likeliest syllables would make a copy
     demand: str = "a line that is new"
 
-    def forbids(self, draft: Draft, candidates: Ids) -> Mask | None:
+    def forbids(self, draft: Draft, candidates: Ids) -> Forbidden | None:
         line, in_line = divmod(draft.place, draft.metre)
         lines = draft.beats.reshape(len(draft.beats), -1, draft.metre)
         is_open = lines[:, line, in_line:] == PAD_ID
@@ -128,28 +131,47 @@ class Original:
             hashes[:, line, None] + self.syllabary.traits["code"][candidates[rows]] * factors[:, line, in_line, None]
         )
         taken = np.concatenate([hashes, self.earlier_lines[draft.jobs[rows]]], 1)
-        known = np.zeros(candidates.shape, bool)
+        known, recited = np.zeros(candidates.shape, bool), np.zeros(len(candidates), bool)
         known[rows] = (finished[:, :, None] == taken[:, None]).any(2)
         for fingerprint in self.fingerprints:
             copies = fingerprint.holds(finished)
             known[rows] |= copies
-            draft.totals[rows[copies.any(1) & self.is_strict[draft.jobs[rows]]]] = -np.inf
-        return known
+            recited[rows] |= copies[:, :_RECITED].any(1)
+        return Forbidden(known, recited & self.is_strict[draft.jobs])
 
 
 @dataclass
-class AtPlaces:
-    """Forbids given symbols at given places: all but an acrostic's letter, or what would lengthen a topic."""
+class Acrostic:
+    syllabary: Syllabary
+    letters: Ids  # (jobs, T): the number in the alphabet of the letter that a place must start with, or -1
+    demand: str = "the acrostic's letter"
 
-    forbidden: Sequence[dict[int, Mask]]  # for each job, a mask of the vocabulary by place
+    def forbids(self, draft: Draft, candidates: Ids) -> Forbidden:
+        wanted = self.letters[draft.jobs, draft.place, None]
+        return Forbidden((wanted >= 0) & (self.syllabary.traits["root"][candidates] != wanted))
+
+
+@dataclass
+class HoldsTopic:
+    """The model begins a topic where it likes. It must then finish it and not lengthen it; at the last place, begin it."""
+
+    words: Ids  # (jobs, longest), padded
+    may_begin: Mask  # (jobs, T)
+    latest: Ids  # (jobs,)
+    lengthening: Mask  # (jobs, V): syllables that would make it the start of another word
     demand: str
 
-    def forbids(self, draft: Draft, candidates: Ids) -> Mask | None:
-        concerned = [job for job, places in enumerate(self.forbidden) if draft.place in places]
-        if not concerned:
+    def forbids(self, draft: Draft, candidates: Ids) -> Forbidden | None:
+        words = self.words[draft.jobs]
+        begins = self.may_begin[draft.jobs] & (draft.beats == words[:, :1])
+        written = draft.place - np.where(begins.any(1), begins.argmax(1), self.latest[draft.jobs])
+        size = (words != PAD_ID).sum(1)
+        rows = np.flatnonzero((written >= 0) & (written <= size))
+        if not len(rows):
             return None
-        mask = np.zeros(candidates.shape, bool)
-        for job in concerned:
-            rows = slice(*np.searchsorted(draft.jobs, (job, job + 1)))
-            mask[rows] = self.forbidden[job][draft.place][candidates[rows]]
-        return mask
+        forbidden = np.zeros(candidates.shape, bool)
+        inside, after = rows[written[rows] < size[rows]], rows[written[rows] == size[rows]]
+        forbidden[inside] = candidates[inside] != words[inside, written[inside], None]
+        if draft.place % draft.metre:
+            forbidden[after] = self.lengthening[draft.jobs[after, None], candidates[after]]
+        return Forbidden(forbidden)

@@ -2,19 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
-from torch import Tensor
 
-from ..networks.output import Odds
+from ..decoding.decoder import Cache, Decoder, Floats, Ids, Mask, known
 from ..vocabulary.symbols import PAD_ID
-from .decoders import Decoder, Ids
-
-Mask = NDArray[np.bool_]
-Scores = NDArray[np.float32]
 
 
 @dataclass
@@ -24,18 +18,22 @@ class Draft:
     metre: int
     beats: Ids  # (B, T); beats fixed ahead are already there, and open places hold padding
     jobs: Ids  # (B,)
-    log_probs: Scores  # (B, T)
-    totals: Scores  # (B,): their sum; minus infinity once the rules have given a row up
+    log_probs: Floats  # (B, T); minus infinity where a row met a dead end
+    hidden: Floats  # (B, D): the sum of the network's hidden vectors so far
     place: int = 0  # the next to write
-    blocked_by: dict[int, set[str]] = field(default_factory=dict)  # for each job, why rows died
+    blocked_by: dict[int, set[str]] = field(default_factory=dict)  # for each job, the demands that ended its rows
 
     @classmethod
     def of(cls, metre: int, beats: Ids, place: int = 0) -> "Draft":
         log_probs = np.zeros(beats.shape, np.float32)
-        return cls(metre, beats.copy(), np.arange(len(beats)), log_probs, log_probs.sum(1), place)
+        return cls(metre, beats.copy(), np.arange(len(beats)), log_probs, log_probs[:, :1].copy(), place)
+
+    @property
+    def totals(self) -> Floats:
+        return self.log_probs.sum(1)
 
     def select(self, rows: Ids) -> "Draft":
-        own = (self.beats[rows], self.jobs[rows], self.log_probs[rows], self.totals[rows])
+        own = (self.beats[rows], self.jobs[rows], self.log_probs[rows], self.hidden[rows])
         return Draft(self.metre, *own, self.place, self.blocked_by)
 
     def tally(self, weights: NDArray[np.int8], candidates: Ids) -> NDArray[np.int8]:
@@ -46,94 +44,83 @@ class Draft:
         np.add.at(sums, (starts + self.beats).ravel(), weights.ravel())
         return sums[starts + candidates]
 
-    def write(self, beats: Ids, log_probs: Scores) -> None:
-        self.beats[:, self.place], self.log_probs[:, self.place] = beats, log_probs
-        self.totals += log_probs
-        self.place += 1
+
+class Forbidden(NamedTuple):
+    candidates: Mask  # (B, K)
+    rows: Mask | None = None  # (B,): those that are to be given up, whatever comes next
 
 
 class Rule(Protocol):
-    demand: str  # what it asks for, as in "no syllable fits <demand>"
+    @property
+    def demand(self) -> str:
+        """What it asks for, as in "no syllable fits <demand>"."""
 
-    def forbids(self, draft: Draft, candidates: Ids) -> Mask | None:
-        """Which of `candidates` (B, K) may not stand at `draft.place`; None for none."""
+    def forbids(self, draft: Draft, candidates: Ids) -> Forbidden | None:
+        """Which of `candidates` (B, K), likeliest first, may not stand at `draft.place`. It changes nothing."""
 
 
 class Chooser(Protocol):
     shortlist: int  # how many of the likeliest beats it wants to see
-    least_allowed: int  # with fewer than these left by the rules, the whole vocabulary is searched
+    least_allowed: int  # with fewer than these left by the rules, a longer list is tried
 
-    def wants_rare(self, draft: Draft, scores: Scores, rare: Scores) -> Mask:
-        """Which rows must see rare syllables too, given the common ones' `scores` and the `rare` ones' together."""
-
-    def choose(self, draft: Draft, candidates: Ids, scores: Scores) -> tuple[Ids, Ids]:
-        """The rows that go on, and the column of `scores` that each takes."""
+    def choose(self, draft: Draft, log_probs: Floats) -> tuple[Ids, Ids]:
+        """The rows that go on, and the column of `log_probs` (B, K) that each takes."""
 
 
-def _apply(rules: Sequence[Rule], draft: Draft, candidates: Ids, scores: Scores) -> dict[str, Mask]:
-    masks = {rule.demand: mask for rule in rules if (mask := rule.forbids(draft, candidates)) is not None}
-    for mask in masks.values():
-        np.copyto(scores, -np.inf, where=mask)
-    return masks
+def _likeliest(log_probs: Floats, count: int) -> tuple[Ids, Floats]:
+    """The columns of each row's `count` largest values, largest first, and those values."""
+    rows = np.arange(len(log_probs))[:, None]
+    best = np.argpartition(log_probs, -count, 1)[:, -count:]
+    best = best[rows, np.argsort(-log_probs[rows, best], 1, kind="stable")]
+    return best, log_probs[rows, best]
 
 
-def _likeliest(log_probs: Tensor, width: int) -> tuple[Ids, Scores]:
-    if (missing := width - log_probs.shape[1]) > 0:  # sampling may ask for more than there are common ones
-        candidates, scores = _likeliest(log_probs, log_probs.shape[1])
-        extra = ((0, 0), (0, missing))
-        return np.pad(candidates, extra), np.pad(scores, extra, constant_values=-np.inf)
-    values, indices = log_probs.topk(width)
-    return indices.cpu().numpy(), values.cpu().numpy()
+def _allowed(log_probs: Floats, draft: Draft, rules: Sequence[Rule], count: int) -> tuple[Ids, Floats, Mask]:
+    """The likeliest beats, with minus infinity for those forbidden; and the rows that a rule gave up."""
+    candidates, scores = _likeliest(log_probs, count)
+    verdicts = {rule.demand: verdict for rule in rules if (verdict := rule.forbids(draft, candidates))}
+    given_up = np.zeros(len(scores), bool)
+    for verdict in verdicts.values():
+        scores[verdict.candidates] = -np.inf
+        if verdict.rows is not None:
+            given_up |= verdict.rows
+    if count == log_probs.shape[1]:
+        for row in np.flatnonzero(np.isinf(scores).all(1)) if verdicts else ():
+            forbidden = np.stack([verdict.candidates[row] for verdict in verdicts.values()])
+            # The rules to blame are those that alone stand in some candidate's way.
+            blamed = forbidden[:, forbidden.sum(0) == forbidden.sum(0).min()].any(1)
+            draft.blocked_by.setdefault(int(draft.jobs[row]), set()).update(np.array(list(verdicts))[blamed].tolist())
+    scores[given_up] = -np.inf
+    return candidates, scores, given_up
 
 
-def _allowed(log_probs: Tensor, draft: Draft, rules: Sequence[Rule], width: int) -> tuple[Ids, Scores]:
-    candidates, scores = _likeliest(log_probs, width)
-    _apply(rules, draft, candidates, scores)
+def _shortlist(log_probs: Floats, draft: Draft, rules: Sequence[Rule], chooser: Chooser) -> tuple[Ids, Floats]:
+    """Rules see a few beats, and the whole vocabulary only in the rows where they leave too few."""
+    size, fixed = log_probs.shape[1], draft.beats[:, draft.place]
+    width, is_open = min(chooser.shortlist, size), fixed == PAD_ID
+    candidates, scores, given_up = _allowed(log_probs, draft, rules, width)
+    is_short = is_open & ~given_up & np.isfinite(draft.totals) & (np.isfinite(scores).sum(1) < chooser.least_allowed)
+    if len(rows := np.flatnonzero(is_short)):
+        every_id, every_score, _ = _allowed(log_probs[rows], draft.select(rows), rules, size)
+        columns, scores[rows] = _likeliest(every_score, width)
+        candidates[rows] = np.take_along_axis(every_id, columns, 1)
+    if len(rows := np.flatnonzero(~is_open)):
+        candidates[rows], scores[rows] = fixed[rows, None], -np.inf
+        scores[rows, 0] = log_probs[rows, known(fixed[rows], size)]
     return candidates, scores
 
 
-def _allowed_of_all(log_probs: Tensor, draft: Draft, rules: Sequence[Rule], width: int) -> tuple[Ids, Scores]:
-    scores = log_probs.cpu().numpy()
-    masks = _apply(rules, draft, np.broadcast_to(np.arange(scores.shape[1]), scores.shape), scores)
-    for row in np.flatnonzero(np.isinf(scores).all(1)):
-        forbidden = np.stack([np.broadcast_to(mask, scores.shape)[row] for mask in masks.values()])
-        # The rules to blame are those that alone stand in some candidate's way.
-        blamed = forbidden[:, forbidden.sum(0) == forbidden.sum(0).min()].any(1)
-        draft.blocked_by.setdefault(int(draft.jobs[row]), set()).update(np.array(list(masks))[blamed].tolist())
-    return _likeliest(torch.from_numpy(scores), width)
-
-
-def _shortlist(odds: Odds, draft: Draft, rules: Sequence[Rule], chooser: Chooser) -> tuple[Ids, Scores]:
-    """The likeliest beats of each row and their log probabilities.
-
-    Rules see a few common beats; then, in the rows that need it, a few of all; then all.
-    """
-    width, fixed = min(chooser.shortlist, odds.size), draft.beats[:, draft.place]
-    is_open = fixed == PAD_ID
-    if is_open.any():
-        candidates, scores = _allowed(odds.common, draft, rules, width)
-    else:
-        candidates, scores = np.zeros((len(fixed), 1), np.int64), np.zeros((len(fixed), 1), np.float32)
-    if len(given := np.flatnonzero(~is_open)):
-        candidates[given], scores[given] = fixed[given, None], -np.inf
-        scores[given, 0] = odds.of(given, fixed[given]).cpu().numpy()
-    is_open &= np.isfinite(draft.totals)
-    if odds.rare is not None:
-        rows = np.flatnonzero(is_open & chooser.wants_rare(draft, scores, odds.rare.cpu().numpy()))
-        if len(rows):
-            candidates[rows], scores[rows] = _allowed(odds.whole(rows), draft.select(rows), rules, width)
-    if len(rows := np.flatnonzero(is_open & (np.isfinite(scores).sum(1) < chooser.least_allowed))):
-        candidates[rows], scores[rows] = _allowed_of_all(odds.whole(rows), draft.select(rows), rules, width)
-    return candidates, scores
-
-
-@torch.inference_mode()
-def search(decoder: Decoder, draft: Draft, rules: Sequence[Rule], chooser: Chooser) -> Draft:
+def search(decoder: Decoder, cache: Cache, draft: Draft, rules: Sequence[Rule], chooser: Chooser) -> Draft:
     """Fill every open place from `draft.place` on."""
     while draft.place < draft.beats.shape[1]:
-        candidates, scores = _shortlist(decoder.odds(draft.beats[:, : draft.place]), draft, rules, chooser)
-        parents, columns = chooser.choose(draft, candidates, scores)
+        prediction, cache = decoder.step(cache, draft.beats[:, : draft.place])
+        candidates, log_probs = _shortlist(prediction.log_probs, draft, rules, chooser)
+        parents, columns = chooser.choose(draft, log_probs)
+        if not np.array_equal(parents, np.arange(len(candidates))):
+            cache = decoder.reorder(cache, parents)
         draft = draft.select(parents)
-        draft.write(candidates[parents, columns], scores[parents, columns])
-        decoder.select(parents)
+        draft.beats[:, draft.place] = candidates[parents, columns]
+        draft.log_probs[:, draft.place] = log_probs[parents, columns]
+        draft.hidden = draft.hidden + prediction.hidden[parents]
+        draft.place += 1
     return draft

@@ -1,11 +1,12 @@
 """What the rules need to know of each symbol, as arrays indexed by id."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from copy import copy
 
 import numpy as np
 
-from ..prosody.edges import NO_EVIDENCE, edge_tables, may_close_sentence
+from ..prosody.edges import may_close_sentence
 from ..prosody.feet import LEANING, PARTICLES
 from ..prosody.metre import optional_beats
 from ..prosody.particles import CHECKED_PARTICLES, OPEN, agreement_class, form_after_class
@@ -15,13 +16,6 @@ from ..vocabulary.symbols import Vocabulary, is_syllable
 
 _STRAY_AFFIXES = ("འི", "འང", "འུ", "འམ")
 _FREQUENT = 1 / 20_000  # of a model's own verse; a syllable so common there needs no other witness
-_FILLERS = frozenset("ནི དང དེ དག སོགས ཉིད".split())  # what translators pad and list with
-_LIGHT = LEANING | frozenset("ལ ན ལས སུ རུ ཡང ཞིང མ མི མའི བར".split())  # too common to be heard as an echo
-# Much of the corpus is wrathful ritual and almanac, which nobody who asks for a horse or the moon has in mind.
-_JARRING = frozenset("གསོད གསད བསད ཁྲག རྣག ཀླད པགས བཤང གཅི འཁྲིག འཚོང བགོས བསྲེ ཞག གཟའ ཚེས གྲངས ཚོད".split())
-_JARRING |= frozenset("བསྒྱུར ཕྲི ལྷག དོར སྲང དབྱུ ཅུས".split())  # its arithmetic: multiply, subtract, remainder, units
-_JARRING |= {"སྒོག"}  # garlic, where OCR lost a letter of སྒྲོག, "sing out"
-_FEWEST_CLOSERS = 30
 _CHECKED = sorted(CHECKED_PARTICLES)
 _CLASSES = ("", OPEN, *SUFFIXES)
 # Row: the agreement class of the syllable before. Column: the particle, or 0 for any other symbol.
@@ -31,36 +25,28 @@ _TRAITS = np.dtype(
         ("sound", bool),  # rightly spelt, and one beat beyond doubt
         ("particle", bool),
         ("leaning", bool),
-        ("content", bool),
-        ("filler", bool),
-        ("jarring", bool),
         ("closes", bool),
         ("agreement", np.int8),
         ("checked", np.int8),
         ("root", np.int8),
         ("code", np.uint64),
-        ("ends_line", np.float32, 4),
     ]
 )
 
 
 def _traits(symbol: str, is_trusted: bool) -> tuple[object, ...]:
     if not is_syllable(symbol):
-        return (False, False, False, False, False, False, False, 0, 0, -1, 0, NO_EVIDENCE)
+        return (False, False, False, False, 0, 0, -1, 0)
     is_right = spelling(symbol) == Spelling.NATIVE and (is_trusted or symbol in attested())
     return (
         is_right and not optional_beats(symbol) and symbol not in _STRAY_AFFIXES,
         symbol in PARTICLES,
         symbol in LEANING,
-        symbol not in _LIGHT,
-        symbol in _FILLERS,
-        symbol in _JARRING,
         may_close_sentence(symbol) and symbol != "འོ",  # the particle is written fused to its word
         _CLASSES.index(agreement_class(symbol)),
         _CHECKED.index(symbol) + 1 if symbol in CHECKED_PARTICLES else 0,
         LETTERS.find(bare_root(symbol) or "-"),
         syllable_code(symbol),
-        edge_tables()["last"].get(symbol, NO_EVIDENCE),
     )
 
 
@@ -70,10 +56,6 @@ class Syllabary:
         least = _FREQUENT * sum(vocabulary.counts.values())
         trusted = {*trusted, *(symbol for symbol, count in vocabulary.counts.items() if count >= least)}
         self.traits = np.array([_traits(symbol, symbol in trusted) for symbol in self.symbols], _TRAITS)
-        # Not certainly open is not yet closed: where the vocabulary allows, end as real stanzas do.
-        usual_closers = self.traits["closes"] & (self.traits["ends_line"][:, -1] > 0)
-        if (usual_closers & self.traits["sound"]).sum() >= _FEWEST_CLOSERS:
-            self.traits["closes"] = usual_closers
 
     def with_own(self, symbols: Iterable[str]) -> "Syllabary":
         """A copy that also has ids for the user's syllables that the model has never seen."""
@@ -89,7 +71,20 @@ class Syllabary:
     def encode(self, symbols: Sequence[str]) -> list[int]:
         return [self.ids[symbol] for symbol in symbols]
 
+    def can_write(self, word: Sequence[str]) -> bool:
+        """Whether the rules would let the model write the word by itself, wherever a foot starts."""
+        if not all(syllable in self.ids for syllable in word):
+            return False
+        traits = self.traits[self.encode(word)]
+        return bool(traits["sound"].all() and not traits["checked"].any() and not traits["leaning"][0])
+
     def mask(self, symbols: Iterable[str]) -> np.ndarray:
         chosen = np.zeros(len(self.symbols), bool)
         chosen[[self.ids[symbol] for symbol in symbols if symbol in self.ids]] = True
         return chosen
+
+
+def repeated_syllables(lines: Iterable[Sequence[str]]) -> list[str]:
+    """Those of a trusted text that `attested` lacks, and that are used too often to be slips."""
+    uses = Counter(syllable for line in lines for syllable in line)
+    return sorted(syllable for syllable, count in uses.items() if count > 1 and syllable not in attested())

@@ -8,15 +8,17 @@ import torch
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, fontManager
 
-from ..composing.decoders import after_start, for_network
-from ..composing.poet import Poem, Poet
-from ..composing.search import Scores
-from ..networks.base import Network
+from ..composing.model import Model
+from ..composing.poet import Poem
+from ..composing.syllabary import Syllabary
+from ..decoding.chain import ChainDecoder
+from ..decoding.decoder import Decoder, Floats, after_start
+from ..networks.decoder import TorchDecoder
 from ..prosody.metre import LINES_IN_STANZA, to_beats
 from ..resources import TIBETAN_FONT
 from ..script.lines import syllables
-from ..vocabulary.rows import module_source, stanza_source
-from ..vocabulary.symbols import BEAT_ID, EOS_ID, LINE_BREAK_ID, style_symbol
+from ..vocabulary.rows import module_source
+from ..vocabulary.symbols import BEAT_ID, EOS_ID, LINE_BREAK_ID
 
 _CELL = 0.42  # inches
 _SIGNS = {LINE_BREAK_ID: "།", EOS_ID: "༄", BEAT_ID: "+"}
@@ -25,39 +27,43 @@ _SIGNS = {LINE_BREAK_ID: "།", EOS_ID: "༄", BEAT_ID: "+"}
 @dataclass
 class Panel:
     title: str
-    weights: Scores  # (written, read)
+    weights: Floats  # (written, read)
     written: list[str]
     read: list[str]
 
 
 @torch.inference_mode()
-def _weights(network: Network, source: list[int], beats: list[int]) -> Scores:
-    previous = for_network(network, after_start(np.array([beats[:-1]])))
-    return network.attention_weights(for_network(network, np.array([source])), previous)[0].cpu().numpy()
+def _weights(decoder: Decoder, source: list[int], beats: list[int]) -> Floats:
+    assert isinstance(decoder, TorchDecoder)
+    inputs = map(decoder.tensor, (np.array([source]), after_start(np.array([beats[:-1]]))))
+    return decoder.network.attention_weights(*inputs)[0].cpu().numpy()
 
 
-def attention_panels(poet: Poet, poem: Poem) -> list[Panel]:
-    """Of the first stanza: a chain's attention to each line's source, or a stanza model's to the syllables so far."""
-    model = poet.model
+def attention_panels(model: Model, poem: Poem) -> list[Panel]:
+    """Of the first stanza: a chain's attention to each line's source, or a stanza model's to the syllables so far.
+
+    The model must have been loaded with a torch device.
+    """
     words = [to_beats(line, poem.metre) for line in poem.syllables[:LINES_IN_STANZA]]
     words += [to_beats(syllables(topic)) for topic in poem.topics]
-    syllabary = poet.syllabary.with_own(beat for word in words for beat in word)
+    syllabary = Syllabary(model.vocabulary).with_own(beat for word in words for beat in word)
     encoded = list(map(syllabary.encode, words))
     lines, topics = encoded[:LINES_IN_STANZA], encoded[LINES_IN_STANZA:]
 
     def labels(ids: Sequence[int]) -> list[str]:
         return [_SIGNS.get(index) or syllabary.symbols[index].strip("<>") for index in ids]
 
-    if not model.is_chain:
+    decoder = model.decoder
+    if not isinstance(decoder, ChainDecoder):
         beats = [beat for line in lines for beat in line]
-        source = stanza_source(poem.metre, syllabary.ids[style_symbol(poem.style)], topics)
-        weights = _weights(model.networks["stanza"], source, beats)
+        source = model.source(poem.metre, topics, poem.style, poem.occasion)
+        weights = _weights(decoder, source, beats)
         return [Panel("Mean of all heads and layers", weights, labels(beats), labels([EOS_ID, *beats[:-1]]))]
     panels = []
     for number, line in enumerate(lines):
-        module = model.module_for(number) or "wpm"
+        module = decoder.module_for(number) or "wpm"
         source = module_source(module, poem.metre, lines[:number], *topics[:1])
-        weights = _weights(model.networks[module], source, line)
+        weights = _weights(model.decoders[module], source, line)
         panels.append(Panel(f"Line {number + 1}: {module.upper()}", weights, labels(line), labels(source)))
     return panels
 

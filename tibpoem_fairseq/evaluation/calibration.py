@@ -10,6 +10,7 @@ import torch
 
 from ..composing.model import Model
 from ..errors import InputError
+from ..networks.decoder import networks_of
 from ..prosody.stanza import Stanza
 from .perplexity import paired_perplexities
 
@@ -21,12 +22,12 @@ _MOST_STEPS = 30
 @torch.no_grad()
 def calibrate(model: Model, stanzas: Sequence[Stanza]) -> dict[str, float]:
     """Shrink each weight, in place, for as long as perplexity falls; return the scales."""
-    if model.is_chain:
+    if "stanza" not in model.decoders:
         raise InputError("only a whole-stanza model can be calibrated")
     scales = dict.fromkeys(_SCALED, 1.0)
     (best,) = paired_perplexities([model], stanzas)
     for name in _SCALED:
-        weight = model.networks["stanza"].get_parameter(name)
+        weight = networks_of(model.decoders)["stanza"].get_parameter(name)
         for _ in range(_MOST_STEPS):
             weight.mul_(_STEP)
             (trial,) = paired_perplexities([model], stanzas)

@@ -6,19 +6,17 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 import numpy as np
-import torch
 
 from ..composing.choosers import Beam
-from ..composing.decoders import ChainDecoder, Decoder, NetworkDecoder
 from ..composing.poet import Poet
 from ..composing.rules import SoundSyllables
 from ..composing.search import Draft, search
 from ..composing.threads import in_batches
+from ..decoding.decoder import padded_ids
 from ..prosody.metre import to_beats
 from ..prosody.stanza import Stanza
 from ..script.lines import Line
-from ..vocabulary.rows import stanza_source
-from ..vocabulary.symbols import ANY_STYLE_ID, PAD_ID
+from ..vocabulary.symbols import PAD_ID
 
 BEAM = 5
 
@@ -26,25 +24,20 @@ BEAM = 5
 def write_line(
     poet: Poet, stanzas: Sequence[Stanza], line: int, topics: Sequence[Line] | None = None, beam: int = BEAM
 ) -> list[Line]:
-    """Line `line`, from 0, of each stanza, by beam search. Only a chain's first line uses `topics`."""
-    model, vocabulary = poet.model, poet.model.vocabulary
+    """Line `line`, from 0, of each stanza, by beam search. Only the first line uses `topics`."""
+    model, decoder, vocabulary = poet.model, poet.model.decoder, poet.model.vocabulary
 
-    @torch.inference_mode()
     def write(numbers: list[int]) -> list[Line]:
         metre = stanzas[numbers[0]].metre
         before = ([beat for true in stanzas[at].lines[:line] for beat in to_beats(true, metre)] for at in numbers)
         beats = np.array([vocabulary.encode(row) + [PAD_ID] * metre for row in before])
-        decoder: Decoder
-        if model.is_chain:
-            decoder = ChainDecoder(model, metre, [vocabulary.encode(topics[at] if topics else ()) for at in numbers])
-        else:
-            sources = np.array([stanza_source(metre, ANY_STYLE_ID, [])] * len(numbers))
-            decoder = NetworkDecoder(model.networks["stanza"], sources)
+        told = ([vocabulary.encode(topics[at])] if topics and not line else [] for at in numbers)
+        cache = decoder.start(padded_ids([model.source(metre, own) for own in told]))
         rules = [SoundSyllables(poet.syllabary)]
-        draft = search(decoder, Draft.of(metre, beats, line * metre), rules, Beam(len(numbers), beam))
+        draft = search(decoder, cache, Draft.of(metre, beats, line * metre), rules, Beam(len(numbers), beam))
         return [tuple(vocabulary.decode(best)) for best in draft.beats[::beam, -metre:]]
 
-    return in_batches(write, [stanza.metre for stanza in stanzas], poet.device, lambda _: beam)
+    return in_batches(write, [stanza.metre for stanza in stanzas], decoder, lambda _: beam)
 
 
 def repeat_previous(stanzas: Sequence[Stanza]) -> list[Sequence[Line]]:

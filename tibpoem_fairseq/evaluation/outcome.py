@@ -7,9 +7,11 @@ import numpy as np
 
 from ..composing.poet import Poet
 from ..composing.scoring import LineScores, score_first_lines, score_stanzas
+from ..preparation.topics import TopicPicker
 from ..prosody.metre import LINES_IN_STANZA
 from ..prosody.stanza import Stanza
 from ..script.lines import Line
+from ..vocabulary.lexicon import shipped_lexicon
 from ..vocabulary.rows import opening_topic
 from . import overlap, perplexity
 from .bootstrap import Estimate, Measure, Totals, difference, estimate
@@ -60,18 +62,22 @@ def by_line(rows: Iterable[Sequence[Line]]) -> dict[int, Sequence[Line]]:
     return dict(enumerate(zip(*rows, strict=True), 1))
 
 
-def _topics(poet: Poet, stanzas: Sequence[Stanza]) -> list[Line]:
-    lexicon = poet.model.lexicon
-    return [tuple(opening_topic(lexicon.topics(lexicon.content_words(stanza)), stanza.lines[0])) for stanza in stanzas]
+def _topics(stanzas: Sequence[Stanza]) -> list[Line]:
+    picker = TopicPicker(shipped_lexicon())
+    return [tuple(opening_topic(picker.of_stanza(stanza), stanza.lines[0])) for stanza in stanzas]
 
 
 def _lines(poet: Poet) -> list[int]:
-    model = poet.model
-    return [line for line in range(LINES_IN_STANZA) if (model.module_for(line) if model.is_chain else line)]
+    """Line 1 counts only for a model that has a network for it alone."""
+    return [
+        line
+        for line in range(LINES_IN_STANZA)
+        if (poet.model.scores_line(line) if line else "wpm" in poet.model.decoders)
+    ]
 
 
 def from_true_lines(poet: Poet, stanzas: Sequence[Stanza], beam: int = BEAM) -> Outcome:
-    lines, topics = _lines(poet), _topics(poet, stanzas)
+    lines, topics = _lines(poet), _topics(stanzas)
     every_score: list[Sequence[LineScores]] = list(zip(*score_stanzas(poet.model, stanzas), strict=True))
     if 0 in lines:
         every_score[0] = score_first_lines(poet.model, stanzas, topics)
@@ -82,7 +88,7 @@ def from_true_lines(poet: Poet, stanzas: Sequence[Stanza], beam: int = BEAM) -> 
 def from_own_lines(poet: Poet, stanzas: Sequence[Stanza]) -> Outcome:
     """The system is given only what it cannot write: a topic, or the first line or two."""
     written: dict[int, Sequence[Line]] = {}
-    drafts, topics = list(stanzas), _topics(poet, stanzas)
+    drafts, topics = list(stanzas), _topics(stanzas)
     for line in _lines(poet):
         written[line] = write_line(poet, drafts, line, topics)
         drafts = [

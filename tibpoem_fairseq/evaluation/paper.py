@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from ..composing.folder import load_model
 from ..composing.model import Model
 from ..composing.poet import Poet
 from ..documents.stanza_file import read_stanzas
@@ -104,12 +105,12 @@ def _protocols(gtpm: Poet, strict: Outcome, train: Path, random_test: int) -> Ta
 
 
 def paper_tables(runs: Path, stanzas: Sequence[Stanza], train: Path, random_test: int) -> Iterator[Table]:
-    models = {arm.name: Model.load(arm.model_folder(runs)) for arm in ARMS}
+    models = {arm.name: load_model(arm.model_folder(runs)) for arm in ARMS}
     poets = {}
     for system, modules in _SYSTEMS.items():
         for embeddings, suffix in _EMBEDDINGS.items():
-            networks = {module: models[module + suffix].networks[module] for module in modules}
-            poets[f"{system}, {embeddings}"] = Poet(replace(models["spm"], networks=networks))
+            decoders = {module: models[module + suffix].decoders[module] for module in modules}
+            poets[f"{system}, {embeddings}"] = Poet(replace(models["spm"], decoders=decoders))
     true = {name: from_true_lines(poet, stanzas) for name, poet in poets.items()}
     own = {name: from_own_lines(poet, stanzas) for name, poet in poets.items()}
 

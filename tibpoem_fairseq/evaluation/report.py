@@ -10,9 +10,11 @@ from ..composing.poet import Poet
 from ..composing.request import Request
 from ..composing.scoring import score_stanzas
 from ..documents.stanza_file import read_stanzas
+from ..preparation.topics import TopicPicker
 from ..prosody.stanza import Stanza
 from ..resources import DATA
 from ..script.lines import Line, syllables, write_word
+from ..vocabulary.lexicon import shipped_lexicon
 from . import next_line, overlap, perplexity
 from .craft import craft, holds, near_copies, percent
 from .judges import JUDGES_FILE, Judges
@@ -44,7 +46,7 @@ def perplexity_table(poet: Poet, stanzas: Sequence[Stanza]) -> Table:
 
 def overlap_table(poet: Poet, stanzas: Sequence[Stanza]) -> Table:
     systems = next_line.baselines(stanzas)
-    if not poet.model.is_chain or poet.model.module_for(1):
+    if poet.model.writes_line(1):
         systems = {
             "model": list(zip(*(next_line.write_line(poet, stanzas, line) for line in (1, 2, 3)), strict=True)),
             **systems,
@@ -70,9 +72,10 @@ def _topic_guessed(judges: Judges, examples: Iterable[tuple[Stanza, Line]]) -> f
     return sum(percent(found) or 0 for found in hits.values()) / len(hits) if hits else None
 
 
-def _real_examples(poet: Poet, stanzas: Sequence[Stanza]) -> Iterator[tuple[Stanza, Line]]:
+def _real_examples(stanzas: Sequence[Stanza]) -> Iterator[tuple[Stanza, Line]]:
     """Stanzas that hold a topic as a whole word."""
-    words = [{word for line in poet.model.lexicon.content_words(stanza) for word in line} for stanza in stanzas]
+    picker = TopicPicker(shipped_lexicon())
+    words = [{word for line in picker.content_words(stanza) for word in line} for stanza in stanzas]
     for topic in TOPICS:
         holding = [stanza for stanza, own in zip(stanzas, words, strict=True) if topic in own]
         yield from ((stanza, topic) for stanza in holding[:_REAL_PER_TOPIC])
@@ -81,7 +84,7 @@ def _real_examples(poet: Poet, stanzas: Sequence[Stanza]) -> Iterator[tuple[Stan
 def poems_table(poet: Poet, stanzas: Sequence[Stanza], count: int, corpus: Path | None) -> Table:
     judges = Judges.load(DATA / JUDGES_FILE)
     topics = [TOPICS[at % len(TOPICS)] for at in range(count)]
-    unruled = Poet(poet.model, str(poet.device), replace(poet.settings, candidates=1, rules=False))
+    unruled = Poet(replace(poet.model, settings=replace(poet.model.settings, samples=(1, 1, 1))), all_rules=False)
     chosen = random.Random(0).sample(range(len(stanzas)), min(count, len(stanzas)))
     real, mixed = [stanzas[at] for at in chosen], next_line.random_lines(stanzas)
     shuffled = [replace(stanzas[at], lines=tuple(mixed[at])) for at in chosen]
@@ -96,7 +99,7 @@ def poems_table(poet: Poet, stanzas: Sequence[Stanza], count: int, corpus: Path 
     rows = {}
     for name, poems in systems.items():
         is_real = poems is real
-        examples = list(_real_examples(poet, stanzas) if is_real else zip(poems, topics, strict=False))
+        examples = list(_real_examples(stanzas) if is_real else zip(poems, topics, strict=False))
         rows[name] = dict[str, Cell](craft(poems, poet.fingerprints)) | {
             "lines_nearly_copied": None
             if near is None
@@ -106,7 +109,7 @@ def poems_table(poet: Poet, stanzas: Sequence[Stanza], count: int, corpus: Path 
         }
     protocol = (
         f"percentages over {count} stanzas on {len(TOPICS)} topics, in metres 7 and 9, seeds from 0. Rules off: one sample, unranked, "
-        "with only the line length and the topic's place fixed. Copied: in the fingerprint, which also flags about 0.1% of new lines. "
+        "held only to the line length and the topic. Copied: in the fingerprint, which also flags about 0.1% of new lines. "
         "Nearly copied: at most one syllable from a line of --corpus. Topic guessed: by separately trained Word2Vec vectors, with the "
         "topic's syllables hidden, among the 20, averaged over topics; real stanzas are those that hold the word"
     )

@@ -48,10 +48,6 @@ class Harvest:
 Outcome = Harvest | Failure | Skipped
 
 
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def _text(document: Document) -> Piece | Failure:
     content = document.content
     try:

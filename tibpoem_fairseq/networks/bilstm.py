@@ -10,7 +10,7 @@ from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 from ..errors import InputError
 from ..vocabulary.symbols import METRES, PAD_ID
 from .attention import LuongAttention
-from .base import Dropout, Network, State, metres_of, new_embedding
+from .base import Network, State, metres_of, new_embedding
 from .options import option
 from .output import SyllableOutput
 
@@ -72,7 +72,7 @@ class BiLSTMLuong(Network):
         self.feeds_input = attends and config.input_feeding == "on"
 
         self.embedding = new_embedding(vocabulary_size, width)
-        self.dropout = Dropout(config.dropout)
+        self.dropout = nn.Dropout(config.dropout)
         self.countdown = nn.Embedding(METRES[-1] + 1, width) if config.countdown == "on" else None
         self.encoder = self._cell(width, config.encoder_hidden, config.encoder_layers, config.encoder_directions == 2)
         self.decoder = self._cell(width + output_width * self.feeds_input, hidden, config.decoder_layers, False)
@@ -109,14 +109,14 @@ class BiLSTMLuong(Network):
             memory, final = self.encoder(vectors)
         state = {"metre": metres_of(source)}
         for name, part in zip("hc", _as_parts(final), strict=False):
-            top = torch.cat(tuple(part[-self.config.encoder_directions :]), -1)
+            top = torch.cat([part[at] for at in range(-self.config.encoder_directions, 0)], -1)
             state[name] = self.bridge(top)[:, None].expand(-1, self.config.decoder_layers, -1)  # (B, layers, D)
         if self.attention is not None:
             # The dot score needs equal widths; the bridge already maps one to the other.
             keys = self.bridge(memory) if self.attention.score == "dot" else self.attention.to_keys(memory)
             state |= {"memory": memory, "keys": keys, "padding": padding}
         if self.feeds_input:
-            state["fed"] = memory.new_zeros(len(source), 1, self.output.embedding.embedding_dim)
+            state["fed"] = memory.new_zeros(source.shape[0], 1, self.output.embedding.embedding_dim)
         return state
 
     def _step(self, x: Tensor, state: State) -> tuple[Tensor, State]:
@@ -136,7 +136,8 @@ class BiLSTMLuong(Network):
         return hidden, {name: part.transpose(0, 1) for name, part in zip("hc", _as_parts(final), strict=False)}
 
     def _decode(self, vectors: Tensor, state: State) -> tuple[Tensor, State]:
-        hidden, changed = self._step(vectors[:, 0], state) if vectors.shape[1] == 1 else self._run(vectors, state)
+        is_one_step = vectors.shape[1] == 1 and not torch.onnx.is_in_onnx_export()  # ONNX has only the fused kernel
+        hidden, changed = self._step(vectors[:, 0], state) if is_one_step else self._run(vectors, state)
         state = state | changed  # hidden is (B, T, D)
         if self.attention is not None:
             state["weights"] = self.attention(hidden, state["keys"], state["padding"])  # (B, T, S)
@@ -146,12 +147,12 @@ class BiLSTMLuong(Network):
         return self.dropout(hidden), state
 
     def advance(self, state: State, previous: Tensor, done: int) -> tuple[Tensor, State]:
-        places = torch.arange(done, previous.shape[1], device=previous.device)
+        places = torch.arange(previous.shape[1], device=previous.device)[done:]
         vectors = self._embed(previous[:, done:], state["metre"][:, None] - places)
         if not self.feeds_input:
             return self._decode(vectors, state)
         outputs, weights = [], []
-        for vector in vectors.split(1, dim=1):
+        for vector in vectors.split(1, dim=1) if done >= 0 else [vectors]:
             hidden, state = self._decode(torch.cat([vector, state["fed"]], -1), state)
             state["fed"] = hidden
             outputs.append(hidden)

@@ -1,13 +1,12 @@
-"""A network as safetensors and JSON, so that loading one can run no code."""
+"""A network as plain arrays and JSON, so that loading one can run no code."""
 
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
 import torch
-from safetensors.torch import load_file, save
 from torch import Tensor, nn
 
+from ..decoding.weights import SCALE, Weights, as_floats
 from .base import Network
 from .bilstm import BiLSTMConfig, BiLSTMLuong
 from .transformer import StanzaConfig, StanzaTransformer
@@ -16,7 +15,6 @@ _KINDS: dict[str, tuple[Any, Any]] = {
     "bilstm_luong": (BiLSTMLuong, BiLSTMConfig),
     "stanza_transformer": (StanzaTransformer, StanzaConfig),
 }
-_SCALE = ".scale"
 _SMALLEST_QUANTISED = 30_000  # values; smaller tensors are sensitive and save little
 
 
@@ -24,23 +22,26 @@ def _quantised(name: str, weight: Tensor) -> dict[str, Tensor]:
     if weight.dim() != 2 or weight.numel() < _SMALLEST_QUANTISED:
         return {name: weight}
     scale = (weight.abs().amax(1, keepdim=True) / 127).clamp(min=1e-6).half()
-    return {name: (weight / scale).round().clamp(-127, 127).to(torch.int8), name + _SCALE: scale}
+    return {name: (weight / scale).round().clamp(-127, 127).to(torch.int8), name + SCALE: scale}
 
 
-def save_network(network: Network, path: Path, int8: bool) -> dict[str, Any]:
-    """Write the weights, and return the description that `load_network` needs."""
+def weights_of(network: Network, int8: bool) -> Weights:
     tensors: dict[str, Tensor] = {}
     for name, parameter in network.named_parameters():  # lists a tied weight once
         weight = parameter.detach().float().cpu().contiguous()
         tensors |= _quantised(name, weight) if int8 else {name: weight}
-    path.write_bytes(save(tensors))  # `save_file` would leave it readable by its owner alone
+    return {name: tensor.numpy() for name, tensor in tensors.items()}
+
+
+def describe(network: Network) -> dict[str, Any]:
+    """What `build_network` needs besides the weights."""
     kind = next(kind for kind, (network_class, _) in _KINDS.items() if isinstance(network, network_class))
     return {"kind": kind, "config": asdict(network.config)}
 
 
-def load_network(description: dict[str, Any], path: Path, vocabulary_size: int) -> Network:
+def build_network(description: dict[str, Any], weights: Weights, vocabulary_size: int) -> Network:
     network_class, config_class = _KINDS[description["kind"]]
-    tensors = load_file(path)
+    tensors = {name: torch.tensor(as_floats(weights, name)) for name in weights if not name.endswith(SCALE)}
     widest = max(max(tensor.shape) for tensor in tensors.values())
     for name, value in description["config"].items():
         # The file's own tensors bound what its description may make us allocate.
@@ -51,14 +52,13 @@ def load_network(description: dict[str, Any], path: Path, vocabulary_size: int) 
         ):
             raise ValueError(f"{name} is larger than its weights")
     network: Network = network_class(config_class(**description["config"]), vocabulary_size)
-    tensors = network.with_later_weights(tensors)
+    if "gain" in tensors:  # format 1 lacks this gate, which at zero changes nothing
+        tensors.setdefault("owed_gate", torch.zeros_like(tensors["gain"]))
     with torch.no_grad():
         for name, parameter in network.named_parameters():
             if tensors[name].shape != parameter.shape:
                 raise ValueError(f"{name} has shape {tuple(tensors[name].shape)}, not {tuple(parameter.shape)}")
             parameter.copy_(tensors[name])
-            if name + _SCALE in tensors:
-                parameter.mul_(tensors[name + _SCALE].float())
     for layer in network.modules():
         if isinstance(layer, nn.Linear):  # stored by columns, a matrix multiplies a few rows a fifth faster
             layer.weight.data = layer.weight.data.T.contiguous().T

@@ -13,15 +13,13 @@ from torch.nn import functional as F
 
 from ..errors import InputError
 from ..prosody.metre import LINES_IN_STANZA
-from ..vocabulary.symbols import EOS_ID, METRES, PAD_ID, TOPIC_END_ID
-from .base import Dropout, Network, State, metres_of, new_embedding
+from ..vocabulary.symbols import EOS_ID, METRES, MOST_BEATS, PAD_ID, TOPIC_END_ID
+from .base import Network, State, metres_of, new_embedding
 from .options import option
 from .output import SyllableOutput
 
-MOST_BEATS = 2 * LINES_IN_STANZA * METRES[-1]  # a stanza and the one before it
 _LAST_PLACE = METRES[-1] - 1
 _SEEN_AHEAD = 3  # how many of the next fixed beats a position is told
-_SPARE_PLACES = 4
 _FARTHEST = 16  # fixed beats further off than this look alike
 
 
@@ -38,7 +36,7 @@ class StanzaConfig:
 
 
 def _norm(x: Tensor) -> Tensor:
-    return F.rms_norm(x, x.shape[-1:], eps=1e-12)
+    return F.rms_norm(x, [int(x.shape[-1])], eps=1e-12)
 
 
 def _zeroed(layer: nn.Linear) -> nn.Linear:
@@ -46,47 +44,37 @@ def _zeroed(layer: nn.Linear) -> nn.Linear:
     return layer
 
 
-def _extended(cache: Tensor, new: Tensor, size: int) -> Tensor:
-    """`cache` with `new` as the last of its first `size` places. It grows a few at a time, to be copied less."""
-    if cache.shape[2] < size:
-        spare = size + _SPARE_PLACES - cache.shape[2]
-        cache = torch.cat([cache, cache.new_empty(*cache.shape[:2], spare, *cache.shape[3:])], 2)
-    cache[:, :, size - new.shape[2] : size] = new
-    return cache
-
-
 class Block(nn.Module):
     def __init__(self, config: StanzaConfig) -> None:
         super().__init__()
         width = config.embed_dim
-        self.heads = config.heads
+        self.heads, self.head_width = config.heads, width // config.heads
         self.query_key_value = nn.Linear(width, 3 * width, bias=False)
         self.attention_out = _zeroed(nn.Linear(width, width, bias=False))
         self.up = nn.Linear(width, config.ffn_dim, bias=False)
         self.down = _zeroed(nn.Linear(config.ffn_dim, width, bias=False))
         self.input_share = nn.Parameter(torch.zeros(width))
-        self.dropout = Dropout(config.dropout)
+        self.dropout = nn.Dropout(config.dropout)
 
-    def _project(self, x: Tensor) -> Tensor:
-        """Queries, keys and values (B, heads, T, 3, D / heads)."""
-        return self.query_key_value(_norm(x)).unflatten(-1, (3, self.heads, -1)).permute(0, 3, 1, 2, 4)
+    def _project(self, x: Tensor) -> tuple[Tensor, ...]:
+        """Queries, keys and values (B, heads, T, D / heads)."""
+        parts = self.query_key_value(_norm(x)).split(self.heads * self.head_width, -1)
+        return tuple(part.reshape(x.shape[0], -1, self.heads, self.head_width).transpose(1, 2) for part in parts)
 
     def attention_weights(self, x: Tensor, inputs: Tensor, bias: Tensor) -> Tensor:
-        query, keys, _ = self._project(torch.addcmul(x, inputs, self.input_share)).unbind(3)
-        return (query @ keys.mT * query.shape[-1] ** -0.5 + bias).softmax(-1)  # (B, heads, T, T)
+        query, keys, _ = self._project(x + inputs * self.input_share)
+        return (query @ keys.mT * self.head_width**-0.5 + bias).softmax(-1)  # (B, heads, T, T)
 
-    def forward(self, x: Tensor, inputs: Tensor, bias: Tensor, cache: Tensor | None) -> tuple[Tensor, Tensor]:
-        """`cache` (B, heads, places, 2, D / heads) holds earlier keys and values, and is returned with the new ones."""
-        x = torch.addcmul(x, inputs, self.input_share)
-        projected = self._project(x)
-        query, keys_values = projected[:, :, :, 0], projected[:, :, :, 1:]
-        seen = bias.shape[2]
-        cache = keys_values if cache is None else _extended(cache, keys_values, seen)
-        keys, values = cache[:, :, :seen].unbind(3)
-        attended = F.scaled_dot_product_attention(query, keys, values, bias[None])
+    def forward(self, x: Tensor, inputs: Tensor, bias: Tensor, *earlier: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """`earlier` are the keys and values of the places before, if any. They are returned with the new ones."""
+        x = x + inputs * self.input_share
+        query, keys, values = self._project(x)
+        if earlier:
+            keys, values = torch.cat([earlier[0], keys], 2), torch.cat([earlier[1], values], 2)
+        attended = F.scaled_dot_product_attention(query, keys, values, bias[None], scale=self.head_width**-0.5)
         x = x + self.dropout(self.attention_out(attended.transpose(1, 2).flatten(2)))
         active = F.relu(self.up(_norm(x)))
-        return x + self.dropout(self.down(active * active)), cache
+        return x + self.dropout(self.down(active * active)), keys, values
 
 
 class Positions(NamedTuple):
@@ -111,8 +99,6 @@ class Positions(NamedTuple):
 
 
 class StanzaTransformer(Network):
-    later_weights = ("owed_gate",)
-
     def __init__(self, config: StanzaConfig, vocabulary_size: int) -> None:
         super().__init__()
         if config.embed_dim % config.heads:
@@ -152,9 +138,9 @@ class StanzaTransformer(Network):
     def _ahead(self, ahead: Tensor) -> Tensor:
         """What each place (B, T, D) is told of the next fixed beats after it."""
         is_fixed = ahead != PAD_ID  # (B, T)
-        fixed_places = (~is_fixed).int().argsort(dim=1, stable=True)
         places, turn = (torch.arange(size, device=ahead.device) for size in (ahead.shape[1], _SEEN_AHEAD))
-        rank = is_fixed.cumsum(1)[..., None] + turn  # (B, T, 3)
+        fixed_places = (places + MOST_BEATS * ~is_fixed).argsort(1)
+        rank = is_fixed.long().cumsum(1)[..., None] + turn  # (B, T, 3)
         exists = rank < is_fixed.sum(1)[:, None, None]
         where = fixed_places.gather(1, (rank * exists).flatten(1))
         distance = ((where.view_as(rank) - places[:, None]) * exists).clamp(max=_FARTHEST)
@@ -165,17 +151,20 @@ class StanzaTransformer(Network):
     def start(self, source: Tensor, ahead: Tensor | None = None) -> State:
         topics = source[:, 2:]
         setting = self.embedding(source[:, :2]).sum(1) + self._topics(topics)  # (B, D)
-        opens_topic = F.pad(topics == TOPIC_END_ID, (1, 0), value=True)[:, :-1]
+        opens_topic = F.pad(topics, (1, 0), value=TOPIC_END_ID)[:, :-1] == TOPIC_END_ID
         state = {
             "metre": metres_of(source).clamp(min=1),
             "setting": setting,
             "openings": topics.where(opens_topic, PAD_ID),
         }
+        heads = self.config.heads
+        nothing_yet = setting.reshape(setting.shape[0], heads, 1, -1)[:, :, :0]
+        state |= {f"{part}{number}": nothing_yet for number in range(len(self.blocks)) for part in ("keys", "values")}
         return state if ahead is None else state | {"ahead": self._ahead(ahead)}
 
     def _owed(self, openings: Tensor, previous: Tensor, places: Tensor) -> Tensor:
         """At each place (B, T, D), the first syllables of the topics that have not been written yet."""
-        is_written = (previous[:, :, None] == openings[:, None]).cumsum(1)[:, places] > 0  # (B, T, S)
+        is_written = (previous[:, :, None] == openings[:, None]).long().cumsum(1)[:, places] > 0  # (B, T, S)
         is_owed = ~is_written & (openings != PAD_ID)[:, None]
         vectors = self.embedding(openings) * self.owed_gate
         return is_owed.to(vectors.dtype) @ vectors
@@ -202,14 +191,15 @@ class StanzaTransformer(Network):
         """For each block, what its heads (heads, T - done, T) add to their scores: recency, and no later place."""
         distance = places[done:, None] - places
         bias = self.recency(distance.clamp(0, MOST_BEATS - 1)).masked_fill(distance[..., None] < 0, -torch.inf)
-        return bias.permute(2, 0, 1).contiguous().chunk(len(self.blocks))
+        return bias.permute(2, 0, 1).contiguous().split(self.config.heads)
 
     def advance(self, state: State, previous: Tensor, done: int) -> tuple[Tensor, State]:
         places = torch.arange(previous.shape[1], device=previous.device)
         x = inputs = self._inputs(state, previous, places[done:])  # (B, T, D)
         state = dict(state)
         for number, (block, bias) in enumerate(zip(self.blocks, self._biases(places, done), strict=True)):
-            x, state[f"cache{number}"] = block(x, inputs, bias, state.get(f"cache{number}"))
+            names = f"keys{number}", f"values{number}"
+            x, state[names[0]], state[names[1]] = block(x, inputs, bias, *(state[name] for name in names if done))
         return _norm(x) * self.gain, state
 
     def forward(
@@ -224,5 +214,5 @@ class StanzaTransformer(Network):
         weights = []
         for block, bias in zip(self.blocks, self._biases(places, 0), strict=True):
             weights.append(cast(Block, block).attention_weights(x, inputs, bias))
-            x = block(x, inputs, bias, None)[0]
+            x = block(x, inputs, bias)[0]
         return torch.cat(weights, 1).mean(1)

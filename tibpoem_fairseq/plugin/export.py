@@ -8,11 +8,14 @@ from typing import Any
 import torch
 from fairseq.models import MODEL_REGISTRY
 
-from ..composing.model import Model
+from ..composing.model import Model, model_of
 from ..errors import InputError
+from ..networks.decoder import TorchDecoder
+from ..vocabulary.fingerprint import fingerprints_in
 from ..vocabulary.symbols import DICTIONARY_FILE, Vocabulary
 from .dictionary import PoemDictionary
 from .fixes import readable_checkpoint
+from .migration import upgraded
 from .models import PoemModel
 
 
@@ -22,7 +25,7 @@ def _read(path: Path) -> dict[str, Any]:
     weights = state.get("model") if isinstance(state, dict) else None
     if not isinstance(weights, dict) or "dictionary_digest" not in weights or "cfg" not in state:
         raise InputError(f"{path} is not a checkpoint of one of tibpoem's architectures")
-    return state
+    return upgraded(state)
 
 
 def _section(state: dict[str, Any], name: str) -> Namespace:
@@ -31,7 +34,7 @@ def _section(state: dict[str, Any], name: str) -> Namespace:
 
 
 def model_from_checkpoints(paths: Sequence[Path], data: Path | None = None) -> tuple[Model, Path]:
-    """The model, and the data folder that its dictionary and lexicon came from."""
+    """The model, and the data folder that its dictionary came from."""
     states = list(map(_read, paths))
     data = data or Path(_section(states[0], "task").data)
     if not (data / DICTIONARY_FILE).is_file():
@@ -50,5 +53,5 @@ def model_from_checkpoints(paths: Sequence[Path], data: Path | None = None) -> t
             raise InputError(f"{path} was trained with another dictionary than {data / DICTIONARY_FILE}") from None
         if model.poem_module in networks:
             raise InputError(f"{path} is a second {model.poem_module} checkpoint; give one of each module")
-        networks[model.poem_module] = model.network.eval()
-    return Model.trained_on(data, networks, vocabulary), data
+        networks[model.poem_module] = TorchDecoder(model.network.eval())
+    return model_of(networks, vocabulary, own_lines=fingerprints_in(data)), data

@@ -16,6 +16,7 @@ from fairseq.data import data_utils
 from fairseq.file_io import PathManager
 
 from ..errors import InputError
+from .migration import upgraded
 
 _load_to_cpu = checkpoint_utils.load_checkpoint_to_cpu
 _copy = PathManager.copy
@@ -66,7 +67,7 @@ def readable_checkpoint(path: Path) -> Iterator[None]:
 @wraps(_load_to_cpu)
 def load_or_explain(path: str, *args: Any, **kwargs: Any) -> Any:
     with readable_checkpoint(Path(path)):
-        return _load_to_cpu(path, *args, **kwargs)
+        return upgraded(_load_to_cpu(path, *args, **kwargs))
 
 
 def allow_checkpoint_types() -> None:

@@ -12,16 +12,15 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from ..composing.choosers import Beam, Sampling
-from ..composing.decoders import Ids, NetworkDecoder
 from ..composing.poet import Poem, Poet
 from ..composing.request import ANY_STYLE, Request
 from ..composing.rules import SoundSyllables
 from ..composing.scoring import score_beats
-from ..composing.search import Draft, Rule, Scores, search
+from ..composing.search import Draft, Rule, search
 from ..composing.syllabary import Syllabary
 from ..composing.threads import in_batches
+from ..decoding.decoder import Decoder, Floats, Ids
 from ..errors import InputError
-from ..networks.base import Network
 from ..prosody.metre import to_beats
 from ..script.lines import write_word
 from ..vocabulary.rows import split_at
@@ -32,7 +31,7 @@ logger = logging.getLogger(__name__)
 Hypotheses = list[list[dict[str, Any]]]
 
 
-def hypotheses(beats: Ids, log_probs: Scores, length_penalty: float = 1.0) -> list[dict[str, Any]]:
+def hypotheses(beats: Ids, log_probs: Floats, length_penalty: float = 1.0) -> list[dict[str, Any]]:
     """Rows (N, T) in fairseq's form. The metre decides where the end comes, so the end costs nothing."""
     tokens = F.pad(torch.as_tensor(beats), (0, 1), value=EOS_ID)
     scores = F.pad(torch.as_tensor(log_probs), (0, 1))
@@ -59,8 +58,9 @@ class Generator:
 class OwnSearch(Generator):
     """Beam search and sampling by the loop that writes poems, which is faster than fairseq's."""
 
-    def __init__(self, network: Network, syllabary: Syllabary, lines: int, cfg: Any, seed: int) -> None:
-        self.network, self.lines, self.cfg, self.seed = network, lines, cfg, seed
+    def __init__(self, decoder: Decoder, syllabary: Syllabary, lines: int, cfg: Any, seed: int) -> None:
+        self.size = len(syllabary.symbols)
+        self.decoder, self.lines, self.cfg, self.seed = decoder, lines, cfg, seed
         self.rules: list[Rule] = [SoundSyllables(syllabary)]
         self.times_seen: Counter[int] = Counter()
 
@@ -72,7 +72,7 @@ class OwnSearch(Generator):
 
     def _sampling(self, seeds: list[tuple[int, ...]]) -> Sampling:
         cfg = self.cfg
-        top_k = cfg.sampling_topk if cfg.sampling_topk > 0 else self.network.embedding.num_embeddings
+        top_k = cfg.sampling_topk if cfg.sampling_topk > 0 else self.size
         return Sampling(seeds, cfg.beam, cfg.temperature, top_k, cfg.sampling_topp if cfg.sampling_topp > 0 else 1.0)
 
     def _search(self, metre: int, source: Ids, prefix: Tensor | None, seeds: list[tuple[int, ...]]) -> Hypotheses:
@@ -80,9 +80,8 @@ class OwnSearch(Generator):
         if prefix is not None:
             beats[:, : prefix.shape[1]] = prefix[:, : beats.shape[1]].cpu().numpy()
         chooser = self._sampling(seeds) if seeds else Beam(len(source), self.cfg.beam)
-        with torch.inference_mode():  # not the hypotheses, which fairseq changes in place
-            decoder = NetworkDecoder(self.network, source[:, : (source != PAD_ID).sum(1).max()])
-            draft = search(decoder, Draft.of(metre, beats), self.rules, chooser)
+        cache = self.decoder.start(source[:, : (source != PAD_ID).sum(1).max()])
+        draft = search(self.decoder, cache, Draft.of(metre, beats), self.rules, chooser)
         rows = chooser.rows if isinstance(chooser, Sampling) else np.arange(len(draft.jobs))
         rows = rows[np.isfinite(draft.totals[rows])]
         draft = draft.select(rows[np.argsort(-draft.totals[rows], kind="stable")])
@@ -103,7 +102,7 @@ class OwnSearch(Generator):
             prefix = None if prefix_tokens is None else prefix_tokens[rows]
             return self._search(metres[rows[0]], ids[rows], prefix, seeds and [seeds[row] for row in rows])
 
-        return in_batches(answer, metres, source.device, lambda _: self.cfg.beam)
+        return in_batches(answer, metres, self.decoder, lambda _: self.cfg.beam)
 
 
 class FairseqSearch(Generator):
@@ -146,7 +145,7 @@ class PoetSearch(Generator):
             for word in split_at(TOPIC_END_ID, topics)
             if UNK_ID not in word
         ]
-        style_name = "" if self.poet.model.is_chain else style_of(self.dictionary[style])
+        style_name = style_of(self.dictionary[style]) if self.poet.styles else ""
         return Request(words, metre - METRE_OFFSET, style_name or ANY_STYLE, seed=self.seed)
 
     def _hypotheses(self, poems: list[Poem]) -> list[dict[str, Any]]:
@@ -159,7 +158,7 @@ class PoetSearch(Generator):
             metre, beats = poems[numbers[0]].metre, np.array([rows[at] for at in numbers])
             return hypotheses(beats, np.nan_to_num(score_beats(self.poet.model, metre, beats)))
 
-        return in_batches(scored, [poem.metre for poem in poems], self.poet.device, lambda _: 1)
+        return in_batches(scored, [poem.metre for poem in poems], self.poet.model.decoder, lambda _: 1)
 
     def _answer(self, requests: list[Request]) -> Hypotheses:
         try:

@@ -9,7 +9,7 @@ from fairseq.dataclass import FairseqDataclass
 from fairseq.models import BaseFairseqModel, FairseqEncoder, FairseqIncrementalDecoder, register_model
 from torch import Tensor, nn
 
-from ..composing.model import Model
+from ..composing.folder import load_model
 from ..errors import InputError
 from ..networks.base import Network, State, select_rows
 from ..networks.bilstm import BiLSTMConfig, BiLSTMLuong
@@ -86,7 +86,6 @@ class PoemModel(BaseFairseqModel):
     def load_state_dict(self, state_dict: dict[str, Tensor], *args: Any, **kwargs: Any) -> Any:
         if state_dict.get("dictionary_digest", torch.tensor(-1)).item() != self.dictionary_digest.item():
             raise InputError("the checkpoint was trained with another dictionary than this data folder's")
-        state_dict = self.network.with_later_weights(state_dict, "network.")
         return super().load_state_dict(state_dict, *args, **kwargs)
 
     @classmethod
@@ -108,7 +107,7 @@ class PoemModel(BaseFairseqModel):
             for block in self.network.blocks:
                 block.compile(dynamic=True)
         if self.start_from:
-            start_from_model(self.network, vocabulary, Model.load(self.start_from))
+            start_from_model(self.network, vocabulary, load_model(self.start_from, "cpu"))
         elif self.wants_vectors:
             start_from_vectors(self.network.embedding, data / VECTORS_FILE)
 

@@ -10,6 +10,7 @@ from torch import nn
 from ..composing.model import Model
 from ..errors import InputError
 from ..networks.base import Network
+from ..networks.decoder import networks_of
 from ..vocabulary.symbols import Vocabulary
 
 
@@ -35,7 +36,7 @@ def start_from_model(network: Network, vocabulary: Vocabulary, base: Model) -> N
     known = len(base.vocabulary)
     if vocabulary.symbols[:known] != base.vocabulary.symbols:
         raise InputError("the data's dictionary must begin with that of the model to start from")
-    source = next((other for other in base.networks.values() if type(other) is type(network)), None)
+    source = next((other for other in networks_of(base.decoders).values() if type(other) is type(network)), None)
     if source is None or replace(source.config, dropout=network.config.dropout) != network.config:
         raise InputError("the model to start from has another architecture or other sizes")
     for new, old in zip(network.parameters(), source.parameters(), strict=True):

@@ -17,11 +17,13 @@ from fairseq.tasks.translation import TranslationTask
 from torch import Tensor
 
 from ..bleu import bleu2
-from ..composing.model import Model
+from ..composing.model import model_of
 from ..composing.poet import Poet
 from ..composing.syllabary import Syllabary
 from ..errors import InputError
+from ..networks.decoder import TorchDecoder
 from ..prosody.metre import LINES_IN_STANZA
+from ..vocabulary.fingerprint import fingerprints_in
 from ..vocabulary.symbols import DICTIONARY_FILE, METRES, Vocabulary
 from .config import TibetanPoemConfig
 from .datasets import held_out_view, training_view
@@ -158,12 +160,11 @@ class TibetanPoemTask(TranslationTask):
             return FairseqSearch(super().build_generator(models, flags, **options), syllabary, lines)
         if self.module == "stanza":
             self.typed_topic_search = cache(lambda: self._poet_search(models, flags.nbest))
-        return OwnSearch(models[0].network, syllabary, lines, flags, self.cfg.seed)
+        return OwnSearch(TorchDecoder(models[0].network), syllabary, lines, flags, self.cfg.seed)
 
     def _poet_search(self, models: list[PoemModel], poems: int) -> PoetSearch:
-        networks = {model.poem_module: model.network for model in models}
-        model = Model.trained_on(Path(self.cfg.data), networks, self.vocabulary)
-        poet = Poet(model, device=str(next(models[0].parameters()).device))
+        decoders = {model.poem_module: TorchDecoder(model.network) for model in models}
+        poet = Poet(model_of(decoders, self.vocabulary, own_lines=fingerprints_in(Path(self.cfg.data))))
         return PoetSearch(poet, self.tgt_dict, poems, self.cfg.seed)
 
     def valid_step(self, sample: dict[str, Any], model: Any, criterion: Any) -> Any:

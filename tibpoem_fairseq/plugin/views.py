@@ -12,13 +12,17 @@ import torch
 from fairseq.data import FairseqDataset
 from torch import Tensor
 
-from ..networks.batch import padded
+from ..decoding.decoder import padded_ids
 from ..prosody.metre import LINES_IN_STANZA
 from ..vocabulary.rows import CONTEXT_LINES, MOST_TOPICS, find, line_source, opening_topic, prose_source, stanza_source
 from ..vocabulary.symbols import ANY_STYLE_ID, EOS_ID, PAD_ID
 from .store import Indices, ProseStore, StanzaStore
 
 _TOPICS_FIXED = 0.15  # as a woven name is; the model mostly finds a topic's place by itself
+
+
+def padded(rows: Sequence[Sequence[int]]) -> Tensor:
+    return torch.from_numpy(padded_ids(rows))
 
 
 @dataclass

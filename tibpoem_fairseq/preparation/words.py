@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ..prosody.stanza import Stanza
-from ..script.lines import Line
+from ..script.lines import write_word
 from ..vocabulary.stems import BREAK, stem_feet, stem_of
 
 _LONGEST_WORD = 3
@@ -48,7 +48,7 @@ def _unigram_model(phrases: Counter[str], size: int) -> Any:
     return sentencepiece.SentencePieceProcessor(model_proto=model.getvalue())
 
 
-def learn_words(stanzas: Sequence[Stanza], seed: int) -> dict[Line, float]:
+def learn_words(stanzas: Sequence[Stanza], seed: int) -> dict[str, float]:
     """Words with their log probabilities, by SentencePiece's unigram model over syllables."""
     lines = [line for stanza in stanzas for line in stanza.lines]
     lines = random.Random(seed).sample(lines, min(len(lines), _MOST_LINES))
@@ -61,4 +61,4 @@ def learn_words(stanzas: Sequence[Stanza], seed: int) -> dict[Line, float]:
     phrases = Counter(phrase for foot in feet for phrase in foot.split())
     pieces = _unigram_model(phrases, len(code_of) + min(_MOST_WORDS, len(lines) // 2 + 8))
     scored = ((pieces.id_to_piece(index), pieces.get_score(index)) for index in range(len(pieces)))
-    return {tuple(by_code[code] for code in piece): score for piece, score in scored if piece[0] in by_code}
+    return {write_word([by_code[code] for code in piece]): score for piece, score in scored if piece[0] in by_code}

@@ -5,7 +5,7 @@ An occasion is written as the first topic. A row of prose is clauses that each e
 """
 
 from collections.abc import Iterable, Sequence
-from itertools import chain, groupby
+from itertools import groupby
 from typing import TypeVar
 
 from ..prosody.metre import to_beats
@@ -37,15 +37,15 @@ Beat = TypeVar("Beat")
 
 
 def _ended(parts: Iterable[Sequence[Beat]], end: Beat) -> list[Beat]:
-    return [beat for part in parts for beat in (*part, end)]
+    return [symbol for part in parts for symbol in (*part, end)]
 
 
 def to_row(stanza: Stanza, topics: Iterable[Sequence[str]]) -> list[str]:
     row = [metre_symbol(stanza.metre), style_symbol(stanza.style), FOLLOWS if stanza.follows else FRESH]
     for line in stanza.lines:
         row += to_beats(line, stanza.metre)
-    occasions = [[occasion_symbol(stanza.occasion)]] if stanza.occasion else []
-    return row + _ended(chain(occasions, topics), TOPIC_END)
+    occasions: list[Sequence[str]] = [[occasion_symbol(stanza.occasion)]] if stanza.occasion else []
+    return row + _ended([*occasions, *topics], TOPIC_END)
 
 
 def to_prose_row(clauses: Iterable[Sequence[str]], topics: Iterable[Sequence[str]]) -> list[str]:
@@ -53,7 +53,7 @@ def to_prose_row(clauses: Iterable[Sequence[str]], topics: Iterable[Sequence[str
 
 
 def split_at(end: int, ids: Ids) -> list[list[int]]:
-    return [list(part) for is_end, part in groupby(ids, lambda index: index == end) if not is_end]
+    return [list(run) for is_end, run in groupby(ids, end.__eq__) if not is_end]
 
 
 def find(word: Sequence[Beat], beats: Sequence[Beat]) -> int | None:

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from ..errors import InputError
-from ..prosody.metre import BEAT, LONGEST_METRE, SHORTEST_METRE
+from ..prosody.metre import BEAT, LINES_IN_STANZA, LONGEST_METRE, SHORTEST_METRE
 
 METRES = range(SHORTEST_METRE, LONGEST_METRE + 1)
+MOST_BEATS = 2 * LINES_IN_STANZA * METRES[-1]  # that a network sees: a stanza and the one before it
 LINE_BREAK, TOPIC_END, FRESH, FOLLOWS, ANY_STYLE = "<line>", "<topic>", "<fresh>", "<follows>", "<any-style>"
 _STYLE, _OCCASION = "<style:", "<occasion:"
 
@@ -50,8 +51,9 @@ class Vocabulary:
         self.counts = counts
         self.symbols = list(counts)
         self.ids = {symbol: index for index, symbol in enumerate(self.symbols)}
-        self.styles = list(filter(None, map(style_of, self.symbols)))
-        self.occasions = list(filter(None, map(occasion_of, self.symbols)))
+        self.labels = [index for index, symbol in enumerate(self.symbols) if not is_syllable(symbol)]
+        self.styles = list(filter(None, map(style_of, self.decode(self.labels))))
+        self.occasions = list(filter(None, map(occasion_of, self.decode(self.labels))))
 
     def __len__(self) -> int:
         return len(self.symbols)

@@ -1,0 +1,42 @@
+# Teaching the anthology to a base model, with classical verse mixed in so that it is not forgotten.
+common:
+  user_dir: tibpoem_fairseq
+  log_format: simple
+  log_interval: 20
+task:
+  _name: tibetan_poem
+  data: ???
+  rehearse: ???
+  rehearse_ratio: 0.7
+  poem_module: stanza
+  precision: auto
+  style_share: 1  # so that `any`, and with it `score`, stays classical
+  topic_share: 0.92
+  previous_share: 0.9
+model:
+  _name: stanza_transformer_base
+  start_from: ???
+  dropout: 0.1
+  compile_blocks: true
+criterion:
+  _name: syllable_cross_entropy
+dataset:
+  max_tokens: 2048
+  required_batch_size_multiple: 1
+  num_workers: 0
+optimizer:
+  _name: muon
+  weight_decay: 0.05
+optimization:
+  lr: [0.001]
+  update_freq: [3]  # on each of two ranks
+  max_update: 500
+lr_scheduler:
+  _name: polynomial_decay
+  warmup_updates: 10
+  total_num_update: ${optimization.max_update}
+checkpoint:
+  no_epoch_checkpoints: true
+hydra:
+  job:
+    chdir: false  # so that relative paths mean what they do in the shell

@@ -1,0 +1,69 @@
+"""What the search and the scorer need of a network, whatever runs it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..vocabulary.symbols import EOS_ID, PAD_ID, UNK_ID
+
+Ids = NDArray[np.int64]
+Floats = NDArray[np.float32]
+Mask = NDArray[np.bool_]
+
+
+class Prediction(NamedTuple):
+    log_probs: Floats  # (..., V)
+    hidden: Floats  # (..., D): what the network had in mind, which the ranker reads
+
+
+@dataclass(frozen=True)
+class Cache:
+    """What a network keeps of the rows that it has read. Each array has one row for each of them."""
+
+    state: dict[str, Any]
+    done: int = 0  # predictions made so far
+
+
+class Decoder(ABC):
+    best_rows = 48  # in a batch; with more, their cache no longer fits the processor's
+    has_own_threads = False  # or each core may be given a batch
+
+    @abstractmethod
+    def start(self, source: Ids, ahead: Ids | None = None) -> Cache:
+        """Before the first beat. `ahead` (B, T) has the beats that are fixed in advance, and padding elsewhere."""
+
+    @abstractmethod
+    def step(self, cache: Cache, beats: Ids) -> tuple[Prediction, Cache]:
+        """For the beat after `beats` (B, T), which are at least one more than the last step saw."""
+
+    @abstractmethod
+    def reorder(self, cache: Cache, rows: Ids) -> Cache:
+        """Go on with these rows, in this order."""
+
+    def score(self, source: Ids, beats: Ids) -> Prediction:
+        """For every place of `beats` (B, T), given those before it and told nothing ahead."""
+        cache, steps = self.start(source), []
+        for place in range(beats.shape[1]):
+            prediction, cache = self.step(cache, beats[:, :place])
+            steps.append(prediction)
+        return Prediction(*(np.stack(parts, 1) for parts in zip(*steps, strict=True)))
+
+
+def padded_ids(rows: Sequence[Sequence[int]]) -> Ids:
+    batch = np.full((len(rows), max(map(len, rows))), PAD_ID, np.int64)
+    for index, row in enumerate(rows):
+        batch[index, : len(row)] = row
+    return batch
+
+
+def known(ids: Ids, vocabulary_size: int) -> Ids:
+    """The user's own syllables have ids past the vocabulary, and a network sees them as unknown."""
+    return np.where(ids < vocabulary_size, ids, UNK_ID)
+
+
+def after_start(beats: Ids) -> Ids:
+    return np.concatenate([np.full((len(beats), 1), EOS_ID), beats], 1)

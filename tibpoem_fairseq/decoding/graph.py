@@ -1,0 +1,63 @@
+"""An exported network, run by ONNX Runtime.
+
+It is two graphs, for `start` and `step`. Neither holds weights: both are given them from the one weights file.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnxruntime
+
+from ..vocabulary.symbols import MOST_BEATS, PAD_ID
+from .decoder import Cache, Decoder, Ids, Prediction, after_start, known
+from .weights import Weights, in_form
+
+NEXT = "next."  # a step's output is named by this and the part of the state that it replaces
+
+
+class _Graph:
+    def __init__(self, path: Path, weights: Weights, wanted: Sequence[str]) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # each core takes a batch of its own instead
+        options.enable_mem_pattern = False  # shapes differ at every step
+        options.log_severity_level = 4
+        # Should a graph name some other file for its data, only one beside it can be read.
+        options.add_session_config_entry("session.model_external_initializers_file_folder_path", str(path.parent))
+        values = [onnxruntime.OrtValue.ortvalue_from_numpy(in_form(weights, name)) for name in wanted]
+        options.add_external_initializers(list(wanted), values)
+        try:
+            self.session = onnxruntime.InferenceSession(path.read_bytes(), options, ["CPUExecutionProvider"])
+        except Exception as error:  # ONNX Runtime's errors have no narrower base
+            raise ValueError(f"{path.name} does not load: {error}") from None
+        self.inputs = [given.name for given in self.session.get_inputs()]
+        self.outputs = [result.name.removeprefix(NEXT) for result in self.session.get_outputs()]
+
+    def __call__(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        return dict(
+            zip(self.outputs, self.session.run(None, {name: values[name] for name in self.inputs}), strict=True)
+        )
+
+
+class GraphDecoder(Decoder):
+    def __init__(self, graphs: Mapping[Path, Sequence[str]], weights: Weights, vocabulary_size: int) -> None:
+        """`graphs` are those for `start` and `step`, each with the weights that it reads."""
+        self._start, self._step = (_Graph(path, weights, wanted) for path, wanted in graphs.items())
+        self.size = vocabulary_size
+        if "keys0" not in self._step.inputs:  # a recurrent network's state is small
+            self.best_rows *= 4
+
+    def start(self, source: Ids, ahead: Ids | None = None) -> Cache:
+        fixed = np.full((len(source), MOST_BEATS), PAD_ID) if ahead is None else known(ahead, self.size)
+        return Cache(self._start({"source": known(source, self.size), "fixed": fixed}))
+
+    def step(self, cache: Cache, beats: Ids) -> tuple[Prediction, Cache]:
+        previous, state = after_start(known(beats, self.size)), dict(cache.state)
+        for place in range(cache.done, previous.shape[1]):
+            state |= self._step(state | {"previous": previous[:, : place + 1]})
+        return Prediction(state.pop("log_probs"), state.pop("hidden")), Cache(state, previous.shape[1])
+
+    def reorder(self, cache: Cache, rows: Ids) -> Cache:
+        return replace(cache, state={name: part.take(rows, 0) for name, part in cache.state.items()})

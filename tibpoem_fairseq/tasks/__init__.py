@@ -1,0 +1,1 @@
+"""fairseq imports each file here when `--user-dir` names the package."""

@@ -1,0 +1,5 @@
+"""Loads the plugin."""
+
+from .. import plugin
+
+__all__ = ["plugin"]
