@@ -18,6 +18,7 @@ _FOR_A_SECOND_LINE = 1.0  # a third adds nothing: that is a litany
 _FOR_AN_EARLY_LINE = 0.3  # for each line that follows the first mention
 _FOR_ITS_TOPIC = 3.0
 _FOR_KNOWN_WORDS = 3.0  # times their share, which OCR, mantras and lists of names lower
+_PER_LONG_LINE_SYLLABLE = 0.2  # past 9; in very long lines a word is seldom the subject
 _PER_FAULT = 1.5  # a misspelt syllable, a stumble, a line off the metre or missing, a repeated opening
 
 
@@ -105,4 +106,5 @@ class Matcher:
             score += _FOR_ITS_TOPIC * any(word in candidate.topics for word in found)
             words.extend(found)
         known = [bool(piece.senses) for line in lines for piece in segment(line, candidate.metre)]
-        return score + _FOR_KNOWN_WORDS * sum(known) / len(known) - _PER_FAULT * _faults(lines, candidate.metre), words
+        score += _FOR_KNOWN_WORDS * sum(known) / len(known) - _PER_LONG_LINE_SYLLABLE * max(candidate.metre - 9, 0)
+        return score - _PER_FAULT * _faults(lines, candidate.metre), words

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
+from ..prosody.metre import beat_range
+from ..script.lines import syllables
 from ..words.reading import Reading, read_topics
 from ..words.synonyms import subjects_of, synonyms_of
 from .anthology import anthology_candidates
@@ -33,11 +35,14 @@ class Found:
         return asdict(self)
 
 
+def _is_telling(name: str) -> bool:
+    return subjects_of(name) == [name] or max(beat_range(syllables(name))) > 1
+
+
 def _subject(word: str) -> Subject:
     """A synonym of one syllable, or one that names other things too, would mostly find those."""
     synonyms = synonyms_of(word) if len(subjects_of(word)) == 1 else []
-    is_usual = {name: subjects_of(name) == subjects_of(word) for name in synonyms}
-    return Subject(word, [name for name in synonyms if is_usual[name] and ("་" in name or [name] == subjects_of(word))])
+    return Subject(word, [name for name in synonyms if subjects_of(name) == subjects_of(word) and _is_telling(name)])
 
 
 def _candidates(subjects: Sequence[Sequence[str]], library: str | Path | None, most: int) -> list[Candidate]:

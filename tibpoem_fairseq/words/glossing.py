@@ -15,6 +15,8 @@ _PREDICATES = ("verb", "adjective")
 _FREE_FORMS = {"འི": "ཡི", "ར": "རུ", "ས": "ཡིས", "འང": "ཡང", "འོ": "འོ", "འམ": "འམ"}  # of the fused particles
 _GENITIVES = ("གི", "ཀྱི", "གྱི", "ཡི")
 _AFTER_VERBS = ("ཅིང", "ཞིང", "ཤིང", "ཏེ", "སྟེ", "གིན", "ཀྱིན", "གྱིན")
+_AFTER_COMMANDS = ("ཅིག", "ཞིག", "ཤིག", "དང")
+_MAY_OPEN_A_FOOT = ("ལ", "ཞིག", "ཤིག", "ན", "ནས", "ལས", "ཅིག")  # in loose verse; each is also a word
 # Particles that are also words, and the last letters after which they can be particles.
 _ONLY_AFTER = {"སུ": ("ས",), "ཤིང": ("ས",), "ཤིག": ("ས",), "རུ": ("",), "ཞིང": ("ང", "ན", "མ", "ར", "ལ", "")}
 
@@ -83,23 +85,36 @@ def _can_be_particle(piece: Piece, before: Piece | None, after: Piece | None) ->
     return piece.base not in _ONLY_AFTER or final_letter(before.syllables[-1]) in _ONLY_AFTER[piece.base]
 
 
+def _is_command(sense: Sense, form: str) -> bool:
+    """Whether the form is the verb's imperative and no other stem, as ཆོས is of "mend"."""
+    return [tense for tense, stem in sense.stems.items() if stem == form] == ["imperative"]
+
+
 def _senses(piece: Piece, before: Piece | None, after: Piece | None) -> list[Sense]:
     if before and (echo := _echo(piece, before)):
         return [echo]
     particles = _of_kind(piece.senses, "particle")
     words = [sense for sense in piece.senses if sense not in particles]
+    if (
+        after
+        and after.base not in _AFTER_COMMANDS
+        and (particles or not all(_is_command(s, piece.base) for s in words))
+    ):
+        words = [sense for sense in words if not _is_command(sense, piece.base)]
     if particles and (not words or _can_be_particle(piece, before, after)):
         if len(particles) > 1 and before and before.senses:  # ཅིག is "a" after a noun, and a wish after a verb
             is_verb = [sense.part_of_speech == "verb" for sense in before.senses]
             return particles[1:] if all(is_verb) else particles if any(is_verb) else particles[:1]
         return particles + (_of_kind(words, "noun", "verb") if piece.base in ("ལས", "རྒྱུ") else [])
+    if particles and piece.base in _MAY_OPEN_A_FOOT and before and not _is_genitive(before):
+        return [*particles[:1], *words]
     predicates = _of_kind(words, *_PREDICATES)
     is_negated = before is not None and before.base in NEGATIONS and _can_be_particle(before, None, piece)
     if predicates and (is_negated or (after and after.base in _AFTER_VERBS and not after.opens_foot)):
         return predicates
     is_bare = piece.syllables[-1] not in ("པ", "བ") and len(piece.syllables) == 1
     is_noun = (before and _is_genitive(before)) or piece.fused == "འི" or (after and after.base in _GENITIVES)
-    if is_bare and is_noun and (nouns := _of_kind(words, "noun", "name", "pronoun", "postposition")):
+    if is_bare and is_noun and (nouns := _of_kind(words, "noun", "name", "pronoun", "postposition", "conjunction")):
         return nouns
     return sorted(words, key=lambda sense: sense.part_of_speech != "verb") if after is None and is_bare else words
 

@@ -47,22 +47,12 @@ def _index(language: str) -> dict[str, list[_Listing]]:
 
 
 def _unusualness(listing: _Listing) -> tuple[int, ...]:
+    """Ties keep the order of the file, which has everyday words first."""
     sense, sense_place, place, is_narrowed = listing
     is_topic = sense.stanzas > 0 and sense_place == 0
     kind = _AS_TOPIC.index(sense.part_of_speech) if sense.part_of_speech in _AS_TOPIC else len(_AS_TOPIC)
-    is_short = "་" not in sense.word  # ཆར and ཟླ are how ཆར་པ and ཟླ་བ stand in compounds
     is_marked = "(honorific)" in sense.english or "(poetic)" in sense.english
-    return (
-        is_marked,
-        is_narrowed,
-        not is_topic,
-        kind,
-        sense_place > 0,
-        place > 0,
-        -sense.stanzas,
-        is_short,
-        -sense.uses,
-    )
+    return is_marked, is_narrowed, not is_topic, kind, sense_place > 0, is_topic and place > 0, -sense.stanzas
 
 
 def _english_keys(text: str) -> Iterator[str]:
