@@ -14,8 +14,8 @@ from pathlib import Path
 from measure import heading, row
 
 from tibpoem_fairseq.errors import InputError
+from tibpoem_fairseq.script.ewts import convert
 from tibpoem_fairseq.script.lines import syllables, write_word
-from tibpoem_fairseq.script.wylie import from_wylie
 from tibpoem_fairseq.words.glossary import all_senses, senses_of
 from tibpoem_fairseq.words.meanings import HAN
 from tibpoem_fairseq.words.reading import read_topics
@@ -55,7 +55,7 @@ def sun_concepts(forms: Path, concepts: Path) -> Iterator[tuple[int, str, str, l
     chinese = {int(cells[0].partition("_")[0]): cells[4] for cells in rows_of(concepts, ",")[1:]}
     for _, spelt, english, *_, place in rows_of(forms)[1:]:
         wylie = re.sub("|".join(IPA), lambda match: IPA[match[0]], re.sub(r"\(.*?\)", "", spelt))
-        words = [word(from_wylie(form)) for form in wylie.split(";") if re.fullmatch("[a-z' ]+", form.strip())]
+        words = [word(convert(form).text) for form in wylie.split(";") if re.fullmatch("[a-z' ]+", form.strip())]
         if (number := int(float(place))) in chinese:
             yield number, english, chinese[number], words
 
@@ -159,17 +159,22 @@ def main() -> None:
         text = "".join(args.synonyms.read_text(encoding="utf-8").split())
         attested = {name: name in headwords or name in text for name in synonyms}
         report("Synonym is in the treatise, or a Monlam headword", attested, args.show)
+    by_english = grouped(
+        (part.strip().lower(), own) for own, meaning in every_pair for part in re.split("[,;/]", meaning)
+    )
     if concepts:
-        by_english = grouped(
-            (part.strip().lower(), own) for own, meaning in every_pair for part in re.split("[,;/]", meaning)
-        )
         english_nouns, chinese_nouns = {}, {}
         for number, english, chinese, forms in concepts:
             if number <= LAST_NOUN and "," not in english:  # not "day, sixteenth of month"
                 english = re.split(r" ?[(/]", english)[0].lower()
                 english_nouns[english] = chinese_nouns[chinese.partition("(")[0]] = forms + by_english.get(english, [])
-        report_topics("English", english_nouns, args.show)
-        report_topics("Chinese", chinese_nouns, args.show)
+        report_topics("Sun's English", english_nouns, args.show)
+        report_topics("Sun's Chinese", chinese_nouns, args.show)
+    if args.gatitos and args.wiktionary:  # everyday by the one, and a noun by the other
+        entries = (entry for _, entry in rows_of(args.wiktionary) if entry.startswith("<i>noun</i>"))
+        nouns = {part.strip() for entry in entries for part in re.split("[,;]|</?li>", entry.partition("</ol>")[0])}
+        everyday = sorted(nouns & {english for _, english in lists["GATITOS"]})
+        report_topics("GATITOS's", {noun: by_english.get(noun, []) for noun in everyday}, args.show)
 
 
 if __name__ == "__main__":

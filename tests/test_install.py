@@ -7,6 +7,7 @@ from running import ROOT, run
 def test_a_wheel_holds_all_that_writing_a_poem_needs(tmp_path):
     source = tmp_path / "source"
     shutil.copytree(ROOT / "tibpoem_fairseq", source / "tibpoem_fairseq", ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copytree(ROOT / "examples" / "anthology", source / "examples" / "anthology")
     for name in ("pyproject.toml", "setup.py", "README.md"):
         shutil.copy(ROOT / name, source)
     run("python", "-m", "pip", "wheel", "--no-deps", "--no-build-isolation", source, "-w", tmp_path)
@@ -18,3 +19,5 @@ def test_a_wheel_holds_all_that_writing_a_poem_needs(tmp_path):
     result = run("python", "-c", code, cwd=tmp_path / "site")
     assert str(tmp_path / "site") in result.out
     assert "ཟླ་བ" in result.out
+    found = run("python", "-m", "tibpoem_fairseq", "find", "moon", "--json", cwd=tmp_path / "site").rows
+    assert [row["model_written"] for row in found] == [True] * 5

@@ -6,13 +6,29 @@ from typing import TYPE_CHECKING, Any
 from .errors import InputError
 
 if TYPE_CHECKING:
+    from .commands.index import index
     from .composing.poet import Poem, Poet
+    from .library.search import find
+    from .words.glossing import gloss
+    from .words.reading import read_name, read_topics
+    from .words.synonyms import look_up
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "Poem", "Poet"]
+__all__ = ["InputError", "Poem", "Poet", "find", "gloss", "index", "look_up", "read_name", "read_topics"]
+
+_MODULES = {
+    "Poem": "composing.poet",
+    "Poet": "composing.poet",
+    "find": "library.search",
+    "gloss": "words.glossing",
+    "index": "commands.index",
+    "look_up": "words.synonyms",
+    "read_name": "words.reading",
+    "read_topics": "words.reading",
+}
 
 
 def __getattr__(name: str) -> Any:
-    if name in ("Poem", "Poet"):  # on demand, so that `check` need not import NumPy
-        return getattr(importlib.import_module(f"{__name__}.composing.poet"), name)
+    if name in _MODULES:  # on demand, so that `check` need not import NumPy
+        return getattr(importlib.import_module(f"{__name__}.{_MODULES[name]}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -36,14 +36,14 @@ def _stanzas(files: Sequence[Path]) -> Iterator["Stanza"]:
             yield stanza
 
 
-def index(paths: Sequence[str | Path], output: str | Path, workers: int | None = None) -> int:
+def index(paths: Sequence[str | Path] | str | Path, output: str | Path, workers: int | None = None) -> int:
     """Write the library and report on it; return how many files could not be read."""
     from tqdm import tqdm
 
     from ..documents.library import list_files
     from ..library.database import build_library, check_replaceable
 
-    given, output = list(map(Path, paths)), Path(output)
+    given, output = list(map(Path, [paths] if isinstance(paths, str | Path) else paths)), Path(output)
     list_files(given)  # both of these fail now rather than after every book is read
     check_replaceable(output)
     stanza_files = [path for path in given if path.suffix.lower() == ".jsonl" and not path.is_dir()]

@@ -40,6 +40,8 @@ def _index(language: str) -> dict[str, list[_Listing]]:
         previous, sense_place = sense.word, sense_place + 1 if sense.word == previous else 0
         for place, meaning in enumerate(sense.meanings(language) if sense.part_of_speech != "particle" else ()):
             key = _key(meaning)
+            if " and " in key and not sense.stanzas:
+                continue  # "sun and moon" is better asked for as two topics than as ཉི་ཟླ
             index[key].append((sense, sense_place, place, False))
             if " (" in key:
                 index[key.partition(" (")[0]].append((sense, sense_place, place, True))

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -11,7 +10,7 @@ from ..errors import InputError
 from ..prosody.feet import WORD_ENDINGS
 from ..script import typed
 from ..script.lines import Line, syllables, write_word
-from ..script.wylie import has_tibetan, to_wylie
+from ..script.wylie import has_tibetan
 from .glossary import Sense, senses_of
 from .meanings import HAN, language_of, nearest, simplified, tibetan_for
 from .names import common_name, name_parts, nearest_names, spelt_name
@@ -20,11 +19,10 @@ LANGUAGES = ("bo", "en", "zh")
 _MOST_OTHERS = 4
 _LONGEST_TOPIC = 100  # letters of English or Chinese; no longer text is looked up
 _LONGEST_PHRASE = 4  # words that a shell may have taken apart
-_SEPARATORS = re.compile("[,;，、；/\t\n]|(?<=[\u3400-\u9fff])\\s+|\\s+(?=[\u3400-\u9fff])")
+_SEPARATORS = re.compile("[,;，、；/|\t\n]|(?<=[\u3400-\u9fff])\\s+|\\s+(?=[\u3400-\u9fff])")
 _CHINESE_LINKS = re.compile("[和与與的及]")
 _ENGLISH_LINKS = frozenset("a an and at for in my of on our the to with your &".split())
 _CONTENT_WORDS = ("noun", "name", "adjective", "verb")
-_WYLIE_LETTER = re.compile(r"(?!\bA[AEIOU])[A-Za-z]")  # ACIP has a silent A before an opening vowel
 
 
 @dataclass(frozen=True)
@@ -60,12 +58,11 @@ class Reading:
 
 
 def _as_wylie(text: str) -> Line:
-    """Empty where it is not Wylie. `lama` and `nyima` are not: a converter drops a letter, and reads ལམ and ཉིམ."""
-    with suppress(InputError):
-        read = typed.read_word(text)
-        if len(_WYLIE_LETTER.findall(to_wylie(read))) >= len(_WYLIE_LETTER.findall(text)):
-            return read
-    return ()
+    """Empty where it is not Wylie."""
+    try:
+        return typed.read_word(text)
+    except InputError:
+        return ()
 
 
 def _as_joined_wylie(text: str) -> Line:
