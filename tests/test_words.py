@@ -71,6 +71,8 @@ def test_a_verb_is_found_by_each_of_its_stems():
         ("dog", "ཁྱི"),
         ("me", "མེ"),
         ("ri", "རི"),
+        ("stag", "སྟག"),
+        ("skyes", "སྐྱེས"),
         ("sun 'byin", "སུན་འབྱིན"),
         # plurals and spellings
         ("Wolves", "སྤྱང་ཀི"),

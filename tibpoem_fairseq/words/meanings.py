@@ -10,18 +10,20 @@ from .glossary import Sense, all_senses
 
 HAN = re.compile("[\u3400-\u9fff]")
 _NEAREST = 5
+STANZAS_OF_A_TOPIC = 8  # in the anthology; a few teach a model little, and do not make a word the usual one
 _BETWEEN_WORDS = re.compile(r"[\s_-]+")
 _DETERMINER = re.compile(r"^(?:the|an?|my|our|your|to) ")
 _IRREGULAR_PLURALS = {
     "children": "child", "feet": "foot", "geese": "goose", "lice": "louse", "men": "man", "mice": "mouse",
-    "oxen": "ox", "teeth": "tooth", "lotuses": "lotus", "buses": "bus",
+    "oxen": "ox", "teeth": "tooth",
 }  # fmt: skip
 # Each is tried against the glossary, so one that gives no word does no harm.
 _ENDINGS = (
-    ("'s", ""), ("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"), *_IRREGULAR_PLURALS.items(),
+    ("'s", ""), ("s", ""), *((f"{end}es", end) for end in ("s", "x", "ch", "sh", "o")),
+    ("ies", "y"), ("ves", "f"), ("ves", "fe"), *_IRREGULAR_PLURALS.items(),
     ("ing", "e"), ("ing", ""), ("nning", "n"), ("mming", "m"), ("tting", "t"), ("ness", ""), ("iness", "y"),
 )  # fmt: skip
-_AMERICAN = (("or", "our"), ("ter", "tre"), ("ize", "ise"), ("ization", "isation"), ("ense", "ence"))
+_AMERICAN = (("or", "our"), ("ter", "tre"), ("ize", "ise"), ("izer", "iser"), ("ization", "isation"), ("ense", "ence"))
 _CHINESE_AFFIXES = re.compile("^(?:我的|我们的)|(?:们|儿)$")
 _AS_TOPIC = ("noun", "name", "adjective", "verb")  # the likelier kind of topic first: "fly", "bear", "light"
 
@@ -51,10 +53,18 @@ def _index(language: str) -> dict[str, list[_Listing]]:
 def _unusualness(listing: _Listing) -> tuple[int, ...]:
     """Ties keep the order of the file, which has everyday words first."""
     sense, sense_place, place, is_narrowed = listing
-    is_topic = sense.stanzas > 0 and sense_place == 0
+    is_topic = sense.stanzas >= STANZAS_OF_A_TOPIC and sense_place == 0
     kind = _AS_TOPIC.index(sense.part_of_speech) if sense.part_of_speech in _AS_TOPIC else len(_AS_TOPIC)
     is_marked = "(honorific)" in sense.english or "(poetic)" in sense.english
-    return is_marked, is_narrowed, not is_topic, kind, sense_place > 0, is_topic and place > 0, -sense.stanzas
+    return (
+        is_marked,
+        is_narrowed,
+        not is_topic,
+        kind,
+        sense_place > 0,
+        is_topic and place > 0,
+        -sense.stanzas * is_topic,
+    )
 
 
 def _english_keys(text: str) -> Iterator[str]:
@@ -62,7 +72,10 @@ def _english_keys(text: str) -> Iterator[str]:
     for key in (whole, _DETERMINER.sub("", whole)):
         singulars = [key, *(key.removesuffix(old) + new for old, new in _ENDINGS if key.endswith(old))]
         yield from (singular for singular in singulars if singular == key or len(singular) > 2 or singular == "ox")
-        yield from (word.removesuffix(old) + new for word in singulars for old, new in _AMERICAN if word.endswith(old))
+        long_enough = (word for word in singulars if len(word) > 3)  # `sor` and `nor` are Wylie
+        yield from (
+            word.removesuffix(old) + new for word in long_enough for old, new in _AMERICAN if word.endswith(old)
+        )
         yield key.replace(" ", "")
 
 

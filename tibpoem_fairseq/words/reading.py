@@ -12,7 +12,7 @@ from ..script import typed
 from ..script.lines import Line, syllables, write_word
 from ..script.wylie import has_tibetan
 from .glossary import Sense, senses_of
-from .meanings import HAN, language_of, nearest, simplified, tibetan_for
+from .meanings import HAN, STANZAS_OF_A_TOPIC, language_of, nearest, simplified, tibetan_for
 from .names import common_name, name_parts, nearest_names, spelt_name
 
 LANGUAGES = ("bo", "en", "zh")
@@ -81,7 +81,9 @@ def _is_likelier_tibetan(tibetan: Sequence[Sense], english: Sequence[Sense]) -> 
     """`me` is a poor topic in English and a good one in Tibetan; `sun` and `song` are the reverse."""
     if not tibetan or tibetan[0].part_of_speech not in ("noun", "name"):
         return False
-    return english[0].part_of_speech not in _CONTENT_WORDS or tibetan[0].stanzas > english[0].stanzas
+    return english[0].part_of_speech not in _CONTENT_WORDS or tibetan[0].stanzas > min(
+        english[0].stanzas, STANZAS_OF_A_TOPIC
+    )
 
 
 def _known_word(text: str, language: str | None) -> Reading | None:
