@@ -56,6 +56,10 @@ class Block(nn.Module):
         self.input_share = nn.Parameter(torch.zeros(width))
         self.dropout = nn.Dropout(config.dropout)
 
+    def _dropped(self, x: Tensor) -> Tensor:
+        """One mask for all of a row's places: on a CPU, drawing one for each would be a third of training."""
+        return x * self.dropout(torch.ones_like(x[:, :1])) if self.training and self.dropout.p else x
+
     def _project(self, x: Tensor) -> tuple[Tensor, ...]:
         """Queries, keys and values (B, heads, T, D / heads)."""
         parts = self.query_key_value(_norm(x)).split(self.heads * self.head_width, -1)
@@ -72,9 +76,9 @@ class Block(nn.Module):
         if earlier:
             keys, values = torch.cat([earlier[0], keys], 2), torch.cat([earlier[1], values], 2)
         attended = F.scaled_dot_product_attention(query, keys, values, bias[None], scale=self.head_width**-0.5)
-        x = x + self.dropout(self.attention_out(attended.transpose(1, 2).flatten(2)))
+        x = x + self._dropped(self.attention_out(attended.transpose(1, 2).flatten(2)))
         active = F.relu(self.up(_norm(x)))
-        return x + self.dropout(self.down(active * active)), keys, values
+        return x + self._dropped(self.down(active * active)), keys, values
 
 
 class Positions(NamedTuple):

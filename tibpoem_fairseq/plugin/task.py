@@ -173,7 +173,8 @@ class TibetanPoemTask(TranslationTask):
             self.sequence_generator = self.build_generator(
                 self.models, Namespace(**json.loads(self.cfg.eval_bleu_args))
             )
-        return super().valid_step(sample, model, criterion)
+        with torch.compiler.set_stance("force_eager"):  # compiling for so few batches would not pay
+            return super().valid_step(sample, model, criterion)
 
     def reduce_metrics(self, logging_outputs: list[dict[str, Any]], criterion: Any) -> None:
         super().reduce_metrics(logging_outputs, criterion)
