@@ -74,6 +74,11 @@ def test_the_same_verse_however_it_is_laid_out(layout):
     assert found(LAYOUTS[layout]) == STANZAS
 
 
+@pytest.mark.parametrize("layout", [name for name in LAYOUTS if name.startswith(("wylie", "acip"))])
+def test_a_long_transliterated_book(layout):
+    assert found("\n".join([LAYOUTS[layout] + " //" * (layout == "wylie wrapped")] * 8)) == STANZAS * 8
+
+
 def test_lines_are_counted_as_poets_do():
     stanza = ["པདྨ་དཀར་པོ་མཚོ་ལ་འཁྲུངས། །", *MOON[1:3], "བདག་གི་སེམས་ལ་དགའ་བའོ། །"]
     assert found("".join(stanza)) == [stanza]

@@ -166,6 +166,7 @@ def test_check_reads(name, tibpoem, tmp_path):
         ("cut.docx", word()[:500], "damaged"),
         ("damaged.docx", (Path(__file__).parent / "faults" / "damaged.docx").read_bytes(), "damaged"),
         ("bare.txt", MOON[0].replace(" ", "").encode("utf-16-le"), "UTF-16 with no byte-order mark"),
+        ("deep.html", b"<b></x>" * 300_000, "unclosed tags"),
         ("cut.xml", tei()[:300], "damaged"),
         ("cut.tar.xz", tarred({"a.txt": os.urandom(9000)})[:4000], "cut short"),
         ("name.tar.xz", tarred({"a" * 2 * limits.MB: b""}), "headers is larger"),

@@ -8,6 +8,7 @@ MEMBER_BYTES = 256 * MB  # any other document, and any file inside an archive, u
 ARCHIVE_BYTES = 8192 * MB  # all that one archive unpacks to
 ARCHIVE_RATIO = 1000  # and past 256 MB, how many times its own size
 ARCHIVE_MEMBERS = 200_000
+HTML_DEPTH = 20_000  # tags left open
 NESTING = 3  # archives within archives
 CHECKED_BYTES = 64 * MB  # a file for `check`
 REQUEST_BYTES = 1 * MB  # a request to the page

@@ -11,7 +11,7 @@ from zipfile import ZipFile
 from lxml import etree
 
 from ..errors import InputError
-from .limits import MEMBER_BYTES, refuse_over
+from .limits import HTML_DEPTH, MEMBER_BYTES, refuse_over
 
 _PARAGRAPHS = frozenset("p div h1 h2 h3 h4 h5 h6 blockquote section article table ul ol pre hr lg head ab".split())
 _ROWS = frozenset("br li tr td th dd dt l lb item".split())
@@ -35,7 +35,7 @@ def _parse_xml(data: bytes) -> etree._Element:
 
 
 class _Rows:
-    """Collects text as a parser's target. It builds no tree, so no depth of unclosed tags cuts the text short."""
+    """Collects text as a parser's target. It builds no tree, whose depth libxml2 would silently limit."""
 
     def __init__(self, asides: frozenset[str], keeps_newlines: bool) -> None:
         self.asides, self.literal = asides, int(keeps_newlines)
@@ -57,6 +57,8 @@ class _Rows:
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         self._flush()
+        if len(self.open) + self.aside_depth > HTML_DEPTH:  # the parser searches them all for each stray end tag
+            raise InputError(f"it has more than the limit of {HTML_DEPTH:,} unclosed tags")
         name = tag.rpartition("}")[2]
         is_replaced = name in _REPLACED_IN_A_CHOICE and self.open[-1:] == [("choice", False)]
         if self.aside_depth or is_replaced or name in self.asides:

@@ -19,7 +19,8 @@ _WORDS = {
 }
 _FINAL_PARTICLE = re.compile("(.{2,}([གངདནབམརལས]))ོ")  # ཡིནོ for ཡིན་ནོ
 _SIGNS = str.maketrans({"ཊ": "གས", "ཌ": "གས", "ཾ": "མ"})
-_CLUES = re.compile("[ཊཌཾཻ]")
+# A pattern for each sign, since a search for one literal is the fastest; the commonest mantras are passed over.
+_CLUES = [re.compile(sign) for sign in ("ཊ(?<!ཕཊ)", "ཌ(?![\u0f71-\u0fbc])", "ཾ(?<!ཨོཾ)(?<!\u0f71ཾ)(?<!\u0f71ུཾ)", "ཻས")]
 _LETTERS = re.compile(f"[{LETTER}]*")
 
 
@@ -55,4 +56,6 @@ def mend_syllables(text: str, clues: re.Pattern[str], mend: Callable[[str], str]
 
 
 def spell_out(text: str) -> str:
-    return mend_syllables(text, _CLUES, _spelt_out)
+    for clue in _CLUES:
+        text = mend_syllables(text, clue, _spelt_out)
+    return text

@@ -60,7 +60,9 @@ def find_stanzas(text: str, source: str, dropped: Counter[str]) -> Iterator[Stan
                     dropped[reason] += LINES_IN_STANZA
                     continue
                 end = start + LINES_IN_STANZA
-                slip = next((at - start + 1 for at in range(start, end) if at in run.irregular), 0)
+                slip = (
+                    next((at - start + 1 for at in range(start, end) if at in run.irregular), 0) if run.irregular else 0
+                )
                 lines = tuple(run.lines[start:end])
                 yield Stanza(lines, run.metre, source, work, follows=start == last_kept_end, irregular=slip)
                 last_kept_end = end

@@ -24,6 +24,7 @@ _NOT_LETTERS = re.compile(f"[^{LETTER}]+")
 _SPECK = re.compile(f"^(?![^\n]*[{LETTER}][་ ]*[{SHADS}]) *\\S[^\n]{{0,11}}$", re.MULTILINE)
 _LATIN = ascii_letters + " ,|"
 _SAMPLE = 30_000  # characters
+_PAGE_WIDE, _WIDEST_HEAD = 200, 120  # characters a row
 _TWO_LINES = 100  # characters, at most
 _SONG_ROWS, _SONG_LETTERS = 9, 400  # numbers that stand further apart than this count pages, not songs
 
@@ -59,7 +60,7 @@ def _is_text(row: str, previous: str) -> bool:
 def _passages(rows: list[str], is_scan: bool) -> list[_Passage]:
     passages, previous = [passage := _Passage()], ""
     for row in rows:
-        if "ཀ" <= row[:1] <= "ཬ" and row.count("་") > 3:  # nearly always, so it is worth a short cut
+        if "ཀ" <= row[:1] <= "ཬ" and (len(row) > 40 or row.count("་") > 3):  # nearly always, so it is worth a short cut
             passage.rows.append(previous := row)
             continue
         number = _NUMBER.fullmatch(row)
@@ -88,9 +89,9 @@ def _drop_running_heads(passages: list[_Passage]) -> None:
     edges = defaultdict(list)
     for before, after in pairwise([_Passage(), *passages]):
         if after.number is not None or after.blank_rows > 1 or not before.rows:
-            edges[_NOT_LETTERS.sub("", after.rows[0])].append((after, 0, after))
-            if len(before.rows) > 1:
-                edges[_NOT_LETTERS.sub("", before.rows[-1])].append((before, -1, after))
+            for passage, at in ((after, 0), (before, -1)):
+                if len(passage.rows) > -at and len(row := passage.rows[at]) < _WIDEST_HEAD:
+                    edges[_NOT_LETTERS.sub("", row)].append((passage, at, after))
     for places in edges.values():
         for passage, at, page in places if len(places) > 1 else ():
             rows = passage.rows
@@ -143,6 +144,8 @@ def body_text(text: str) -> str:
     if is_cut_anywhere(text):
         return text
     is_scan = _is_scan(text)
+    if not is_scan and len(text) > _PAGE_WIDE * (text.count("\n") + 10):  # typed running text has nothing to take out
+        return text
     rows = list(map(str.strip, (mend_scan(text) if is_scan else text).splitlines()))
     if is_scan:  # a library's stamp, or a speck read as a letter
         rows = [row.strip(_LATIN) or row for row in rows]

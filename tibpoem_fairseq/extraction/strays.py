@@ -1,6 +1,7 @@
 """What OCR adds inside a row: gaps in syllables, and margin text or specks read as syllables."""
 
 import re
+from functools import lru_cache
 
 from ..script.lines import is_open, line_lengths
 from ..script.markup import LETTER, SHADS
@@ -12,7 +13,7 @@ _WIDEST_VERSE_ROW = 160  # characters
 _LONGEST_STRAY = 4  # syllables
 _GAP = re.compile(f" (?<=[{LETTER}] )(?=[{LETTER}])")
 _GAPPED = re.compile(f" (?<=[{LETTER}] )[{LETTER}]++(?: [{LETTER}]++){{0,2}}")
-_MARGIN = re.compile(f"\n[{LETTER}]{{1,5}}(?<![ཀག]) (?=[{LETTER}])|\n(?<=[{SHADS}]\n)[ཀག] (?=[{LETTER}])")
+_MARGIN = re.compile(f"\n(?:[{LETTER}]{{1,5}}+(?<![ཀག])|(?<=[{SHADS}]\n)[ཀག]) (?=[{LETTER}])")
 _LINE_AND_TAIL = re.compile(f"([^{SHADS}]{{12,120}}+[{SHADS}][{SHADS} ]*+)(.{{1,60}})$")
 _NO_STRAY = re.compile(f"[ཞཅ]ེས|(?:[{LETTER}]++་){{{_LONGEST_STRAY}}}[{LETTER}]")  # ends a quotation, or is long
 
@@ -37,6 +38,7 @@ def mend_scan(text: str) -> str:
     return _MARGIN.sub("\n", "\n" + text)[1:]
 
 
+@lru_cache(maxsize=4)  # each row is asked about as its neighbours are
 def _lone_line(row: str) -> tuple[int, int]:
     """The syllables in and after a row's one whole line; zeros if it has none, or several."""
     lengths = line_lengths(row) if len(row) < _WIDEST_VERSE_ROW else []
@@ -61,6 +63,11 @@ def without_stray_tails(rows: list[str]) -> list[str]:
     """Where verse is set a line a row, what follows a line is no part of the next, unless that needs it."""
     rows = ["", *rows, ""]
     for at, parts in enumerate(map(_LINE_AND_TAIL.match, rows)):
-        if parts and not _NO_STRAY.search(parts[2]) and _is_stray(*rows[at - 1 : at + 2]):
+        if (
+            parts
+            and parts[1].count("་") >= _LONGEST_STRAY
+            and not _NO_STRAY.search(parts[2])
+            and _is_stray(*rows[at - 1 : at + 2])
+        ):
             rows[at] = parts[1]
     return rows[1:-1]

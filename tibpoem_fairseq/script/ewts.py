@@ -73,16 +73,13 @@ def _exactly(word: str) -> _Word:
     return _Word(UNREADABLE, Trust.NONE)
 
 
-def _best(word: str, *spellings: str) -> _Word:
+@per_syllable
+def _as_typed(word: str) -> _Word:
+    spellings = (word, word.lower().replace("v", "w"), word.strip("'"))
     best = max(map(_exactly, spellings), key=lambda found: found.trust)
     if not best.trust and (loan := _loans_without_plus().get(word.lower())):
         return _Word(loan, Trust.KNOWN)
     return best
-
-
-@per_syllable
-def _as_typed(word: str) -> _Word:
-    return _best(word, word, word.lower().replace("v", "w"), word.strip("'"))
 
 
 @per_syllable

@@ -26,6 +26,7 @@ _VISARGA_AFTER_SUFFIX = re.compile(f"ཿ(?:(?<={_LETTER}[གངདནབམར�
 _SWALLOWED_SHAD = re.compile(f" (?:(?<=[ཀགཤ] )|(?<=[ཀགཤ][{VOWELS}] ))(?! *་)")
 _SPACE_BETWEEN_WORDS = re.compile(f" (?<=[^ཀགཤ་། \n] )(?<![ཀགཤ][{VOWELS}] )(?={_LETTER})")
 _DETACHED_AFFIX = re.compile(f"({_LETTER}{{1,8}}) (འི|འོ|འང|འམ|འུ|ར|ས)(?=[ །\n]|་[ །]|$)")
+_TSHEGS = re.compile("་་+")
 _BLANK_ROWS = re.compile("\n\n+")
 _LINE_ENDS_INSIDE_A_ROW = re.compile(f"{SHAD} ?{_LETTER}")
 _WRAPPED_ROW = re.compile(f"\n(?<=[^ང]་\n)[^\n{SHAD}]*{SHAD}")
@@ -125,8 +126,7 @@ def split_blocks(text: str) -> list[list[str]]:
     if "ཿ" in text:
         text = _resolve_visargas(text)
     text = _resolve_spaces(text.replace("། །", SHAD)).replace("\n", SHAD)
-    while len(collapsed := text.replace(2 * TSHEG, TSHEG)) < len(text):
-        text = collapsed
+    text = _TSHEGS.sub(TSHEG, text)
     blocks = (block.split(SHAD) for block in text.split(_BLOCK))
     return [list(filter(None, map(str.strip, block, repeat(TSHEG)))) for block in blocks]
 

@@ -22,7 +22,7 @@ _ASIDES = [
 _PAGE_HEAD = re.compile(r"\n(?<=[་༌]\n)(?:\n[^\n།]{0,24}\n|\n)?༄[༄༅#]*[། ]*")
 _LETTERED_ROW = re.compile(rf"\n *[ཀ-ཨ][ིེོུ]?[་ ]?(?:[༽）]|[).] )(?= *[{LETTER}])")  # ཀ༽, ཁ༽, …
 _BRACKET = re.compile(r"[(\[{༼]")
-_WYLIE_ASIDE = re.compile(r"\([^()]{0,400}\)|\[[^\[\]]{0,80}\]|\{[^{}]{0,80}\}")
+WYLIE_ASIDE = re.compile(r"\([^()\n]{0,400}\)|\[[^\[\]\n]{0,80}\]|\{[^{}\n]{0,80}\}")
 _ANY_ASIDE = re.compile("|".join(aside.pattern for aside in _ASIDES))
 _WORD = re.compile(rf"[{LETTER}]|[^\W\d_]{{2}}|[\u3040-\u9fff]")
 _INSIDE_A_SYLLABLE = re.compile(f"[\xa0\u202f](?<=[{LETTER}].)[{LETTER}]")
@@ -73,9 +73,10 @@ def take_asides(row: str) -> tuple[str, list[str]]:
     if not _BRACKET.search(row):
         return row, []
     if not has_tibetan(row):  # a comma in another language marks no correction
-        kept = _WYLIE_ASIDE.sub("", row)
-        return kept, [aside for aside in _WYLIE_ASIDE.findall(row) if _WORD.search(aside)]
-    return _without_asides(row), [aside for aside in _ANY_ASIDE.findall(row) if _WORD.search(aside)]
+        kept = WYLIE_ASIDE.sub("", row)
+        return kept, [aside for aside in WYLIE_ASIDE.findall(row) if _WORD.search(aside)]
+    kept = _BRACKET.sub("", _without_asides(row))  # or what is left of nested ones would be dropped later, unreported
+    return kept, [aside for aside in _ANY_ASIDE.findall(row) if _WORD.search(aside)]
 
 
 def without_page_heads(text: str) -> str:
@@ -88,6 +89,6 @@ def strip_markup(text: str) -> str:
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     text = _PAGE_HEAD.sub("", _without_asides(text).replace("༌", "་"))
-    if _INSIDE_A_SYLLABLE.search(text):
+    if ("\xa0" in text or "\u202f" in text) and _INSIDE_A_SYLLABLE.search(text):
         text = _BROKEN_SYLLABLE.sub(_broken_syllable, text)
     return _UNUSUAL.sub(_plain, _LETTERED_ROW.sub("\n", "\n" + text)[1:])

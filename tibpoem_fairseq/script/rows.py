@@ -21,7 +21,7 @@ _OTHER_WORDS = re.compile(rf"['’‘]?{_OTHER_LETTER}[^{LETTER}་{SHADS}]*")
 _FOLIO_SIDE = re.compile(rf"(?<=\d)[ab](?!{_OTHER_LETTER})|(?<=[་།])[ab](?=[{LETTER}])")
 _LINE_HAS_ENDED = re.compile(rf"(?:[{SHADS}ཿ][^{LETTER}]{{0,12}}|[ཀག][ིེོུ]? [^{LETTER}་]{{0,12}})\Z")
 # Folio and head marks bring their own shads into the middle of a line.
-_WYLIE_PAGE_MARK = re.compile(r"@(?:#+[/_]*|\d+[abAB]?(?: \* //)?)\s*")
+WYLIE_PAGE_MARK = re.compile(r"@(?:#+[/_]*|\d+[abAB]?(?: \* //)?) *")
 _WYLIE_LINE = re.compile(r"[^/|]+[/|_ ]*|[/|_ ]+")
 _ACIP_LINE = re.compile(r"[^,;]+[,; ]*|[,; ]+")
 _LONGEST_ECHO = 200  # characters
@@ -39,7 +39,7 @@ class Piece:
 
 
 def _latin_pieces(number: int, row: str) -> Iterator[tuple[Piece, Conversion | None]]:
-    row = _WYLIE_PAGE_MARK.sub("", row)
+    row = WYLIE_PAGE_MARK.sub("", row)
     lines = (_ACIP_LINE if is_acip(row) else _WYLIE_LINE).findall(row)
     converted = list(map(convert, lines))
     whole = Conversion(

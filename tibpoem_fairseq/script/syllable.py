@@ -51,6 +51,8 @@ class Spelling(IntEnum):
 
 @per_syllable
 def normalise(raw: str) -> str:
+    if raw in attested():
+        return raw
     if len(raw) > LONGEST:  # reordering marks is quadratic, and this is no syllable anyway
         return raw[:LONGEST] + UNREADABLE
     if not "ༀ" <= raw[:1] <= "ཬ":  # botok drops a letter that has nothing to hang from
