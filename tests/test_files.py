@@ -11,6 +11,7 @@ import tarfile
 import time
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -316,3 +317,22 @@ def test_a_file_damaged_anywhere_is_read_or_named(name, extract):
     result, rows = extract(damaged | {"good.txt": TEXT.encode()})
     assert result.status in (0, 1)
     assert [row["lines"] for row in rows if row["source"] == "good.txt"] == STANZAS
+
+
+def test_training_ends_with_the_command_that_started_it(tmp_path):
+    (tmp_path / "fairseq_cli").mkdir()
+    (tmp_path / "fairseq_cli" / "__init__.py").touch()
+    (tmp_path / "fairseq_cli" / "train.py").write_text("import time; print('| valid |', flush=True); time.sleep(60)")
+    script = "from tibpoem_fairseq.commands.fairseq_calls import run_fairseq; run_fairseq('train')"
+    process = start("python", "-c", script, cwd=tmp_path)
+    assert "| valid |" in process.stderr.readline()
+    (training,) = psutil.Process(process.pid).children()
+    process.kill()
+    finish(process, check=False)
+    for _ in range(100):
+        time.sleep(0.05)
+        with suppress(psutil.NoSuchProcess):
+            if training.status() != psutil.STATUS_ZOMBIE:
+                continue
+        return
+    pytest.fail("training outlived the command")

@@ -25,7 +25,8 @@ def _clear_abandoned(parent: Path) -> None:
 
 
 @contextmanager
-def _staging(destination: Path) -> Iterator[Path]:
+def scratch_beside(destination: Path) -> Iterator[Path]:
+    """A folder on the same disk, which this run removes or, if it is killed, the next."""
     destination.parent.mkdir(parents=True, exist_ok=True)
     _clear_abandoned(destination.parent)
     with tempfile.TemporaryDirectory(prefix=_PARTIAL, dir=destination.parent) as folder, ExitStack() as held:
@@ -53,7 +54,7 @@ def new_file(destination: Path, inputs: Iterable[Path] = ()) -> Iterator[Path]:
         return
     destination = destination.resolve()
     _refuse_inputs(destination, inputs)
-    with _staging(destination) as staging:
+    with scratch_beside(destination) as staging:
         yield staging / destination.name
         (staging / destination.name).replace(destination)
 
@@ -81,7 +82,7 @@ def new_folder(destination: Path, inputs: Iterable[Path] = ()) -> Iterator[Path]
     """Yield a folder to fill; it becomes `destination` only if the block succeeds."""
     destination = destination.resolve()
     check_replaceable(destination, inputs)
-    with _staging(destination) as staging:
+    with scratch_beside(destination) as staging:
         fresh = staging / "new"
         fresh.mkdir()
         yield fresh

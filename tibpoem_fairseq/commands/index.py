@@ -4,7 +4,6 @@ import logging
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from .extract import extract
@@ -40,6 +39,7 @@ def index(paths: Sequence[str | Path] | str | Path, output: str | Path, workers:
     """Write the library and report on it; return how many files could not be read."""
     from tqdm import tqdm
 
+    from ..atomic import scratch_beside
     from ..documents.library import list_files
     from ..library.database import build_library, check_replaceable
 
@@ -48,8 +48,7 @@ def index(paths: Sequence[str | Path] | str | Path, output: str | Path, workers:
     check_replaceable(output)
     stanza_files = [path for path in given if path.suffix.lower() == ".jsonl" and not path.is_dir()]
     books = [path for path in given if path not in stanza_files]
-    output.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=".partial-", dir=output.parent) as scratch:  # /tmp may be too small
+    with scratch_beside(output) as scratch:  # /tmp may be too small
         extracted = Path(scratch, "stanzas.jsonl")
         failures = extract(books, extracted, workers) if books else 0
         stanzas = _stanzas([extracted] * bool(books) + stanza_files)

@@ -11,12 +11,12 @@ from ..prosody.stanza import Stanza
 from ..script.lines import split_blocks
 from .abbreviations import spell_out
 from .cutting import are_couplets, stanza_starts
-from .filters import PROSE_RHYTHM, fault
+from .filters import LITANY, PROSE_RHYTHM, fault
 from .pages import body_text
 from .runs import LONG_METRE, Run, find_runs
 
 WORK_START = re.compile(r"\{(D\d+[a-z]?)\}")  # Derge catalogue numbers, in volumes of many works
-_SURELY_VERSE = 8  # stanzas in one run; among so many sound ones, a clumsy one is still verse
+_SURELY_VERSE = 8  # stanzas in one run; among so many sound ones, a clumsy or listing one is still verse
 
 
 def _is_slip(run: Run, index: int, starts: list[int], is_all_verse: bool) -> bool:
@@ -39,7 +39,7 @@ def _faults(run: Run, starts: list[int], is_all_verse: bool) -> list[str | None]
         is_sound = not irregular or (len(irregular) == 1 and _is_slip(run, irregular[0], starts, is_all_verse))
         faults.append(fault(run.lines[start:end], run.metre) if is_sound else "irregular line")
     if len(faults) >= _SURELY_VERSE and 5 * faults.count(None) >= 4 * len(faults):
-        return [None if reason == PROSE_RHYTHM else reason for reason in faults]
+        return [None if reason in (PROSE_RHYTHM, LITANY) else reason for reason in faults]
     return ["separate sayings"] * len(faults) if are_couplets(run.lines, starts) else faults
 
 

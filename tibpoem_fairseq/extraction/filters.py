@@ -13,7 +13,7 @@ from ..script.memo import per_syllable
 from ..script.syllable import Spelling, attested, spelling, without_affix
 
 _CHANTED = re.compile("[ཀ-ཨ][\u0fad\u0fb1\u0fb2]?[ིེོུ]?|ཨོམ|ཧུམ|ཕཏ")
-PROSE_RHYTHM = "prose rhythm"
+LITANY, PROSE_RHYTHM = "litany", "prose rhythm"
 # What makes a clause of nouns. Genitives and དང are left out, since names and lists have them too.
 _GRAMMAR = frozenset(
     "ཀྱིས གྱིས གིས ཡིས ཏུ དུ སུ རུ ལ ན ནས ལས ནི ཀྱང ཡང ཅིང ཞིང ཏེ སྟེ དེ འདི མི ཡིན ཡོད རེད འདུག པས བས པར བར ཤོག ཅིག གསོལ".split()
@@ -79,7 +79,7 @@ def fault(lines: Sequence[Line], metre: int) -> str | None:
     if wrong or rare + unknown > 1 or ("g" in make_up and any(map(_has_misread_particle, lines))):
         return "garbled"
     if _is_litany(lines, metre):
-        return "litany"
+        return LITANY
     if _is_list_of_names(lines):
         return "list of names"
     if len(make_up) == metre * len(lines):
