@@ -11,6 +11,7 @@ import numpy as np
 from tqdm import tqdm
 
 from tibpoem_fairseq.atomic import new_file
+from tibpoem_fairseq.documents.stanza_file import read_stanzas
 from tibpoem_fairseq.extraction.runs import find_runs
 from tibpoem_fairseq.script.lines import split_raw_lines, to_syllables
 from tibpoem_fairseq.script.syllable import TSHEG
@@ -33,9 +34,11 @@ def verse_line_hashes(path: Path) -> Hashes:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, help="a folder of UTF-8 .txt files")
+    parser.add_argument("stanzas", type=Path, nargs="*", help="stanza files, such as what `extract` mended of its OCR")
     parser.add_argument("-o", "--output", type=Path, required=True)
     args = parser.parse_args()
     hashes = [verse_line_hashes(path) for path in tqdm(sorted(args.corpus.rglob("*.txt")), disable=None)]
+    hashes += [hash_lines([line for stanza in read_stanzas(path) for line in stanza.lines]) for path in args.stanzas]
     fingerprint = Fingerprint.of(hashes)
     with new_file(args.output) as path:
         fingerprint.save(path)

@@ -121,6 +121,16 @@ def test_one_open_syllable_still_has_several_answers(poet):
     assert len({poem.lines[0] for poem in poems}) == 8
 
 
+def test_a_particle_that_only_its_company_makes_wrong_is_not_written(poet):
+    narrow = Poet(poet.model)
+    narrow.syllabary.traits["sound"] = narrow.syllabary.mask(["ཞིག", "ཤིག"])
+    template = "\n".join(["བདག་གིས་ཆོས _ ཐོས་པར་གྱུར", *MOON[1:]])
+    assert {narrow.write(template=template, seed=seed).syllables[0][2] for seed in range(3)} == {"ཤིག"}
+    narrow.syllabary.traits["sound"] = narrow.syllabary.mask(["ཞིག"])
+    with pytest.raises(InputError, match="particle agreement"):
+        narrow.write(template=template, seed=1)
+
+
 def test_a_gap_fits_what_follows(poet):
     poems = [poet.write(template="_ མཚོ་ཆེན་པོ *", seed=seed) for seed in range(5)]
     assert sum(poem.syllables[0][0] == "རྒྱ" for poem in poems) >= 3

@@ -5,17 +5,19 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..decoding.decoder import Ids, padded_ids
+from ..decoding.decoder import Ids, Mask, padded_ids
 from ..prosody.forms import OPEN
-from ..prosody.metre import LINES_IN_STANZA
+from ..prosody.metre import LINES_IN_STANZA, from_beats
+from ..prosody.particles import line_corrections
 from ..vocabulary.fingerprint import Fingerprint
-from ..vocabulary.symbols import PAD_ID
+from ..vocabulary.symbols import BEAT_ID, PAD_ID
 from .choosers import Sampling
 from .layout import Layout, Window
 from .model import Model
 from .ranker import Candidates
 from .request import Brief
 from .rulebook import rules_for
+from .rules import Agreement
 from .scoring import as_candidates
 from .search import Draft, search
 from .syllabary import Syllabary
@@ -59,9 +61,10 @@ class Composer:
             Sampling(seeds, self.samples, settings.temperature, settings.top_k),
         )
 
-    def _best(self, found: Draft, window: Window, source: Ids, has_fixed_beats: bool) -> Ids:
-        if len(found.beats) == 1:
-            return found.beats[0]
+    def _ranked(self, found: Draft, window: Window, source: Ids, has_fixed_beats: bool) -> Ids:
+        """The beats of each finished stanza, best first."""
+        if len(found.beats) < 2:
+            return found.beats
         own = slice(window.context, None)
         # A model that is told the fixed beats beforehand is never surprised by them.
         # So ask again without telling it, to see how well each stanza leads into them.
@@ -71,7 +74,16 @@ class Composer:
             candidates = Candidates(
                 found.beats[:, own], found.log_probs[:, own], found.hidden / np.float32(window.end - window.start)
             )
-        return found.beats[self.model.ranker.scores(candidates).argmax()]
+        return found.beats[np.argsort(-self.model.ranker.scores(candidates), kind="stable")]
+
+    def _passes_check(self, beats: Ids, was_open: Mask) -> bool:
+        """Some particles are wrong only in company that the rules cannot see, such as the syllable after them."""
+        for line, is_open in zip(beats.reshape(-1, self.metre), was_open.reshape(-1, self.metre), strict=True):
+            is_ours = is_open[line != BEAT_ID]
+            wrong = line_corrections(from_beats([self.syllabary.symbols[beat] for beat in line]))
+            if any(is_ours[at - 1 : at + 1].any() for at, _ in wrong):
+                return False
+        return True
 
     def _write_stanza(self, jobs: Sequence[Job], stanza: int, turn: int) -> list[Job]:
         window = Window.of_stanza(stanza, self.metre, with_previous=self.model.sees_ahead)
@@ -83,11 +95,13 @@ class Composer:
         written = []
         for number, job in enumerate(jobs):
             rows = np.flatnonzero(is_finished & (draft.jobs == number))
-            if not len(rows):
-                written.append(replace(job, blocked_by=frozenset(draft.blocked_by.get(number, ["the rules"]))))
+            was_open = beats[number] == PAD_ID
+            ranked = self._ranked(draft.select(rows), window, sources[number], not was_open[window.context :].all())
+            best = next((row for row in ranked if not self.all_rules or self._passes_check(row, was_open)), None)
+            if best is None:
+                demands = [Agreement.demand] if len(rows) else draft.blocked_by.get(number, ["the rules"])
+                written.append(replace(job, blocked_by=frozenset(demands)))
                 continue
-            has_fixed_beats = bool((beats[number, window.context :] != PAD_ID).any())
-            best = self._best(draft.select(rows), window, sources[number], has_fixed_beats)
             layout = job.layout.with_beats(window.first, [self.syllabary.symbols[beat] for beat in best])
             written.append(replace(job, layout=layout, blocked_by=frozenset()))
         return written

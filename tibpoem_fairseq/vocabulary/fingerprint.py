@@ -49,7 +49,7 @@ class Fingerprint:
         return (self.bits[byte] & bit).all(-1)  # type: ignore[return-value]
 
     @classmethod
-    def of(cls, batches: Iterable[Hashes], most_bytes: int = 5_900_000) -> "Fingerprint":
+    def of(cls, batches: Iterable[Hashes], most_bytes: int = 11_000_000) -> "Fingerprint":
         hashes = np.unique(np.concatenate([np.zeros(0, np.uint64), *batches]))
         fingerprint = cls(np.zeros(min(max(3 * len(hashes), 64), most_bytes), np.uint8))
         for batch in np.array_split(hashes, len(hashes) // 100_000 + 1):
