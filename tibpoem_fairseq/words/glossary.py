@@ -28,6 +28,11 @@ class Sense(NamedTuple):
         """A verb's stems by tense, where they differ and are known; else empty."""
         return {tense: stem for tense, stem in zip(TENSES, self.written_stems.split(), strict=False) if stem != NO_STEM}
 
+    @property
+    def is_elevated(self) -> bool:
+        """Whether it is an honorific or a poet's word, and so not the plain one for its meaning."""
+        return "(honorific)" in self.english or "(poetic)" in self.english
+
     def meanings(self, language: str = "en") -> list[str]:
         return self.chinese.split("、") if language == "zh" else self.english.split(", ")
 

@@ -69,7 +69,7 @@ def _is_genitive(piece: Piece) -> bool:
 def _echo(piece: Piece, before: Piece) -> Sense | None:
     """The particles that repeat the letter before them: ཡིན་ནོ, ཡོད་དམ, བསྡད་དེ."""
     letter = final_letter(before.syllables[-1])
-    if piece.opens_foot or before.fused or not letter or not has_kind(before.senses, *_PREDICATES):
+    if (piece.opens_foot and piece.senses) or before.fused or not letter or not has_kind(before.senses, *_PREDICATES):
         return None
     forms = {letter + "ོ": "འོ", letter + "མ": "འམ"} | ({"དེ": "ཏེ"} if letter == "ད" else {})
     return _particle(forms[text]) if (text := write_word(piece.syllables)) in forms else None
@@ -77,7 +77,8 @@ def _echo(piece: Piece, before: Piece) -> Sense | None:
 
 def _can_be_particle(piece: Piece, before: Piece | None, after: Piece | None) -> bool:
     if piece.base in NEGATIONS:
-        return not piece.fused and after is not None and has_kind(after.senses, *_PREDICATES)
+        kinds = ("verb",) if after and after.base.endswith(("་པོ", "་མོ")) else _PREDICATES  # མི་མང་པོ: many people
+        return not piece.fused and after is not None and has_kind(after.senses, *kinds)
     if before is None or piece.opens_foot or _is_genitive(before):
         return False
     if piece.base in _AFTER_VERBS and before.senses and not has_kind(before.senses, *_PREDICATES):

@@ -55,9 +55,8 @@ def _unusualness(listing: _Listing) -> tuple[int, ...]:
     sense, sense_place, place, is_narrowed = listing
     is_topic = sense.stanzas >= STANZAS_OF_A_TOPIC and sense_place == 0
     kind = _AS_TOPIC.index(sense.part_of_speech) if sense.part_of_speech in _AS_TOPIC else len(_AS_TOPIC)
-    is_marked = "(honorific)" in sense.english or "(poetic)" in sense.english
     return (
-        is_marked,
+        sense.is_elevated,
         is_narrowed,
         not is_topic,
         kind,

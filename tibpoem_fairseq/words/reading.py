@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -72,7 +73,7 @@ def _as_joined_wylie(text: str) -> Line:
 
 
 def _translated(text: str, senses: Sequence[Sense], also: Sequence[Sense] = ()) -> Reading:
-    others = [sense for sense in (*also, *senses[1:]) if sense.word != senses[0].word]
+    others = [sense for sense in (*also, *senses[1:]) if sense.word != senses[0].word and not sense.is_elevated]
     others.sort(key=lambda sense: sense.meanings()[0] == senses[0].meanings()[0])  # other senses before synonyms
     return Reading(text, syllables(senses[0].word), language_of(text), tuple(others[:_MOST_OTHERS]))
 
@@ -86,6 +87,7 @@ def _is_likelier_tibetan(tibetan: Sequence[Sense], english: Sequence[Sense]) -> 
     )
 
 
+@lru_cache(maxsize=1024)
 def _known_word(text: str, language: str | None) -> Reading | None:
     """The text as one word that the glossary or the list of names has."""
     if len(text) > _LONGEST_TOPIC:
