@@ -18,6 +18,7 @@ LAYERS = [
     "decoding",
     "networks",
     "composing",
+    "checking",
     "plugin",
     "evaluation",
     "web",
