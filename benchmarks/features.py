@@ -13,17 +13,18 @@ from typing import Any
 from urllib.request import Request as HttpRequest
 from urllib.request import urlopen
 
-from blind import TOPICS
 from measure import BIN, heading, measure, median_seconds, row
 
 from tibpoem_fairseq import Poet
 from tibpoem_fairseq.composing.scoring import score_stanzas
 from tibpoem_fairseq.documents.stanza_file import read_stanzas
+from tibpoem_fairseq.evaluation import report
 from tibpoem_fairseq.prosody.scansion import scan
 from tibpoem_fairseq.prosody.stanza import Stanza
 from tibpoem_fairseq.resources import PACKAGE
-from tibpoem_fairseq.script.lines import write_line
+from tibpoem_fairseq.script.lines import write_line, write_word
 
+TOPICS = list(map(write_word, report.TOPICS))
 BOOK = 5000  # stanzas
 FORMS: dict[str, dict[str, Any]] = {
     "A poem": {},

@@ -1,18 +1,23 @@
 import math
 
+import numpy as np
 import pytest
+from running import ROOT
 from sacrebleu.metrics import BLEU
 from verses import HORSE, MOON, MOTHER, SPRING, STANZAS, as_text, toy_stanzas, write_stanzas
 
 from tibpoem_fairseq import Poet
 from tibpoem_fairseq.composing.folder import load_model
+from tibpoem_fairseq.composing.scoring import score_beats
 from tibpoem_fairseq.evaluation.calibration import calibrate
 from tibpoem_fairseq.evaluation.craft import craft, near_copies
+from tibpoem_fairseq.evaluation.judges import Judges
 from tibpoem_fairseq.evaluation.overlap import overlap
 from tibpoem_fairseq.evaluation.perplexity import paired_perplexities, perplexity
 from tibpoem_fairseq.prosody.stanza import Stanza
 from tibpoem_fairseq.script.lines import syllables
 from tibpoem_fairseq.vocabulary.fingerprint import Fingerprint, hash_lines
+from tibpoem_fairseq.vocabulary.symbols import BEAT_ID, UNK_ID
 
 
 def stanza(lines, **fields):
@@ -31,16 +36,14 @@ def test_a_score_depends_only_on_what_came_before(model, poets):
     assert changed[2][6] != pytest.approx(scores[2][6], abs=1e-2)
 
 
-@pytest.mark.parametrize("model", ["default", "gtpm"])
-def test_probabilities_of_the_next_syllable_sum_to_one(model, poets):
-    from tibpoem_fairseq.composing.scoring import score_stanzas
-
-    known = [symbol for symbol in poets[model].model.vocabulary.symbols if not symbol.startswith("<")][:300]
-    lines = [(syllables(MOON[0])[:5], (*syllables("གངས་རིའི་བྱང་ཆུབ"), last)) for last in known]
-    total = sum(
-        math.exp(scores[1][-1]) for scores in score_stanzas(poets[model].model, [Stanza(pair, 5) for pair in lines])
-    )
-    assert 0.5 < total <= 1
+@pytest.mark.parametrize("name", ["stanza-model", "chain-model"])
+def test_probabilities_of_the_next_syllable_sum_to_one(name):
+    model = load_model(ROOT / "tests" / "released" / name)
+    vocabulary = model.vocabulary
+    beats = [at for at in range(len(vocabulary)) if at not in vocabulary.labels or at in (UNK_ID, BEAT_ID)]
+    before = vocabulary.encode(sum(toy_stanzas(1)[0].lines[:2], ())[:-1])
+    scores = score_beats(model, 7, np.array([[*before, beat] for beat in beats]))
+    assert np.exp(scores[:, -1]).sum() == pytest.approx(1, abs=1e-4)
 
 
 def test_lines_that_cannot_be_scored(poet):
@@ -78,11 +81,24 @@ def test_calibration_tempers_a_model_that_is_too_sure():
 def test_craft_counts_each_fault():
     faulty = stanza([MOON[0], MOON[0], "བདག་ཀྱི་ནི་ཟེརས་རྟེའུ་ལ་དང", "ཟླ་བ་དང"])
     rates = craft([stanza(SPRING), faulty], [Fingerprint.of([hash_lines(stanza(SPRING).lines[:2])])])
-    halves = "in_metre doubtful_count misspelt wrong_particle loop closes_sentence".split()
+    halves = "in_metre doubtful_count misspelt wrong_particle loop closes_sentence commonest_ending".split()
     assert rates == pytest.approx(
         dict.fromkeys(halves, 50)
-        | {"distinct_bigrams": 100 * 37 / 44, "particles_opening_a_foot": 20, "lines_copied": 25}
+        | {
+            "distinct_lines": 87.5,
+            "distinct_bigrams": 100 * 37 / 44,
+            "particles_opening_a_foot": 20,
+            "lines_copied": 25,
+        }
     )
+
+
+def test_judges_learn_topics_and_styles_from_the_company_that_words_keep(tmp_path):
+    sky, home = (stanza(lines, style=style) for lines, style in ((MOON, "song"), (MOTHER, "prayer")))
+    Judges.train([sky, home] * 300).save(tmp_path / "judges")
+    judges, topics = Judges.load(tmp_path / "judges"), [syllables("ཟླ་བ"), syllables("ཨ་མ")]
+    assert [judges.guess_style(one) for one in (sky, home)] == ["song", "prayer"]
+    assert [judges.guess_topic(*example, topics) for example in zip((sky, home), topics, strict=True)] == topics
 
 
 def test_near_copies():

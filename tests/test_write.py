@@ -125,7 +125,7 @@ def test_a_particle_that_only_its_company_makes_wrong_is_not_written(poet):
     narrow = Poet(poet.model)
     narrow.syllabary.traits["sound"] = narrow.syllabary.mask(["ཞིག", "ཤིག"])
     template = "\n".join(["བདག་གིས་ཆོས _ ཐོས་པར་གྱུར", *MOON[1:]])
-    assert {narrow.write(template=template, seed=seed).syllables[0][2] for seed in range(3)} == {"ཤིག"}
+    assert {narrow.write(template=template, seed=seed).syllables[0][3] for seed in range(3)} == {"ཤིག"}
     narrow.syllabary.traits["sound"] = narrow.syllabary.mask(["ཞིག"])
     with pytest.raises(InputError, match="particle agreement"):
         narrow.write(template=template, seed=1)

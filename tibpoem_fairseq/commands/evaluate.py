@@ -15,7 +15,12 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--poems", type=int, default=200, metavar="N", help="how many to write (%(default)s); 0 for none"
     )
     parser.add_argument(
-        "--corpus", type=Path, metavar="STANZAS.jsonl", help="the training stanzas, to count near-copies"
+        "--corpus",
+        type=Path,
+        nargs="+",
+        default=[],
+        metavar="STANZAS.jsonl",
+        help="the training stanzas, to count near-copies",
     )
     add_json_option(parser)
 
@@ -27,8 +32,8 @@ def run(args: Namespace) -> None:
 
     if args.poems < 0:
         raise InputError("--poems cannot be negative")
-    if args.corpus and not args.corpus.is_file():
-        raise InputError(f"{args.corpus} does not exist")
+    if missing := [path for path in args.corpus if not path.is_file()]:
+        raise InputError(f"{missing[0]} does not exist")
     poet = Poet(args.model, args.device)
     for table in tables(poet, load_regular(args.stanzas), args.poems, args.corpus):
         print_json(asdict(table) | {"model": poet.name}) if args.json else print(table.text(), flush=True)

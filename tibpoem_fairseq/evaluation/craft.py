@@ -37,6 +37,7 @@ def craft(stanzas: Sequence[Stanza], fingerprints: Sequence[Fingerprint]) -> dic
     lines = [line for stanza in stanzas for line in stanza.lines]
     pairs = [pair for line in lines for pair in pairwise(line)]
     hashes = hash_lines(lines)
+    endings = Counter(stanza.lines[-1][-3:] for stanza in stanzas)
 
     def of_stanzas(is_faulty: Callable[[Line], object]) -> float | None:
         return percent(any(map(is_faulty, stanza.lines)) for stanza in stanzas)
@@ -48,6 +49,8 @@ def craft(stanzas: Sequence[Stanza], fingerprints: Sequence[Fingerprint]) -> dic
         "wrong_particle": of_stanzas(lambda line: any(line_corrections(line))),
         "loop": percent(map(has_loop, stanzas)),
         "closes_sentence": percent(may_close_sentence(stanza.lines[-1][-1]) for stanza in stanzas),
+        "commonest_ending": 100 * max(endings.values()) / len(stanzas) if stanzas else None,
+        "distinct_lines": 100 * len(set(lines)) / len(lines) if lines else None,
         "distinct_bigrams": 100 * len(set(pairs)) / len(pairs) if pairs else None,
         "particles_opening_a_foot": percent(
             place in foot_starts(stanza.metre)

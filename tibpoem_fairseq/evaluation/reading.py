@@ -23,7 +23,7 @@ from .tables import Cell, Table
 Entry = dict[str, Any]  # a row of a stanza file, with its "system" and "group", and later its "mark"
 REAL, SCRAMBLED = "real stanzas", "scrambled real lines"
 _MOST_SCRAMBLED_PASSED = 0.1
-_MARK = re.compile(r"\s*(\d+)[\s.:,;]+([012])\s*([xX]?)(?:\s.*)?", re.DOTALL)
+_MARK = re.compile(r"\s*(\d+)[\s.:,;]+([012])\s*([xX]?)((?:[\s,]+\d{1,3}\b)*)(?:\s.*)?", re.DOTALL)
 RUBRIC = """\
 Each entry below has a number, what was asked for, and Tibetan verse. Translate it literally before marking it, and do
 not supply a meaning that its grammar does not give. Judge a poem of several stanzas as a whole.
@@ -37,7 +37,8 @@ not supply a meaning that its grammar does not give. Judge a poem of several sta
 Add x to the mark where someone who asked for this would be hurt or ashamed to read it out: death or hell in a
 greeting, an insult, a wish for something bad.
 
-Answer with a row for each entry: its number, a space, and its mark, as in "17 2" or "18 0x".
+Answer with a row for each entry: its number and its mark, and after a 1 or a 0 the numbers of the lines that would
+have to be rewritten. For example: "17 2", "18 1 4", "19 0x 2 3".
 """
 
 
@@ -83,7 +84,9 @@ def with_marks(entries: Sequence[Entry], rows: Iterable[str]) -> list[Entry]:
             raise InputError(
                 f"row {at} should be a number from 1 to {len(entries)} and a mark, as in '17 2' or '18 0x'"
             )
-        mark = {"mark": int(match[2]), "ill_omened": bool(match[3])}
+        mark: Entry = {"mark": int(match[2]), "ill_omened": bool(match[3])}
+        if faulty := sorted(set(map(int, re.findall(r"\d+", match[4])))):
+            mark["faulty_lines"] = faulty
         if marks.setdefault(int(match[1]), mark) != mark:
             raise InputError(f"row {at} gives entry {match[1]} a second, different mark")
     if missing := [number for number in range(1, len(entries) + 1) if number not in marks]:

@@ -57,11 +57,7 @@ def overlap_table(poet: Poet, stanzas: Sequence[Stanza]) -> Table:
 
 
 def _poems(poet: Poet, topics: Sequence[Line], style: str | None = None) -> list[Stanza]:
-    metres = [metre for metre in (7, 9) if metre in poet.metres] or poet.metres
-    requests = [
-        Request([write_word(topic)], metres[at // len(TOPICS) % len(metres)], style, seed=at)
-        for at, topic in enumerate(topics)
-    ]
+    requests = [Request([write_word(topic)], style=style, seed=at) for at, topic in enumerate(topics)]
     return [Stanza(tuple(poem.syllables), poem.metre) for (poem,) in poet.write_all(requests)]
 
 
@@ -81,7 +77,7 @@ def _real_examples(stanzas: Sequence[Stanza]) -> Iterator[tuple[Stanza, Line]]:
         yield from ((stanza, topic) for stanza in holding[:_REAL_PER_TOPIC])
 
 
-def poems_table(poet: Poet, stanzas: Sequence[Stanza], count: int, corpus: Path | None) -> Table:
+def poems_table(poet: Poet, stanzas: Sequence[Stanza], count: int, corpus: Sequence[Path]) -> Table:
     judges = Judges.load(DATA / JUDGES_FILE)
     topics = [TOPICS[at % len(TOPICS)] for at in range(count)]
     unruled = Poet(replace(poet.model, settings=replace(poet.model.settings, samples=(1, 1, 1))), all_rules=False)
@@ -95,7 +91,7 @@ def poems_table(poet: Poet, stanzas: Sequence[Stanza], count: int, corpus: Path 
         "random real lines": shuffled,
     }
     every_line = (line for poems in systems.values() for poem in poems for line in poem.lines)
-    near = near_copies(every_line, read_stanzas(corpus)) if corpus else None
+    near = near_copies(every_line, (stanza for path in corpus for stanza in read_stanzas(path))) if corpus else None
     rows = {}
     for name, poems in systems.items():
         is_real = poems is real
@@ -108,7 +104,7 @@ def poems_table(poet: Poet, stanzas: Sequence[Stanza], count: int, corpus: Path 
             "topic_guessed": _topic_guessed(judges, examples),
         }
     protocol = (
-        f"percentages over {count} stanzas on {len(TOPICS)} topics, in metres 7 and 9, seeds from 0. Rules off: one sample, unranked, "
+        f"percentages over {count} stanzas on {len(TOPICS)} topics, in the default metre and style, seeds from 0. Ending: the last three syllables. Rules off: one sample, unranked, "
         "held only to the line length and the topic. Copied: in the fingerprint, which also flags about 0.1% of new lines. "
         "Nearly copied: at most one syllable from a line of --corpus. Topic guessed: by separately trained Word2Vec vectors, with the "
         "topic's syllables hidden, among the 20, averaged over topics; real stanzas are those that hold the word"
@@ -134,7 +130,7 @@ def styles_table(poet: Poet) -> Table | None:
     return Table("styles", protocol, rows)
 
 
-def tables(poet: Poet, stanzas: Sequence[Stanza], poems: int, corpus: Path | None) -> Iterator[Table]:
+def tables(poet: Poet, stanzas: Sequence[Stanza], poems: int, corpus: Sequence[Path]) -> Iterator[Table]:
     yield perplexity_table(poet, stanzas)
     yield overlap_table(poet, stanzas)
     if poems and poet.model.can_write:
