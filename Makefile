@@ -40,8 +40,12 @@ setup-train: .venv/.training-tools
 	$(BIN)/pip install --editable ".[test]"
 	@touch $@
 
-# The page's tests need Chromium. Installing it takes root; without one they are skipped.
-browser:
-	@command -v "$${CHROMIUM:-chromium}" >/dev/null || command -v chromium-browser >/dev/null \
-		|| [ "$$(id -u)" != 0 ] || ! command -v apt-get >/dev/null \
-		|| { apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends chromium; }
+# The page's tests need Chromium and Firefox, each with its driver, and skip a browser that is missing.
+# Installing them takes root and apt. Debian has no geckodriver, so that comes from conda-forge, if micromamba is here.
+browser: setup
+	@{ command -v chromedriver && command -v firefox; } >/dev/null || [ "$$(id -u)" != 0 ] || ! command -v apt-get >/dev/null \
+		|| { apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends chromium chromium-driver firefox-esr; } \
+		|| echo "The browsers could not be installed, so the page's tests will be skipped." >&2
+	@command -v geckodriver >/dev/null || test -x .venv/geckodriver/bin/geckodriver || ! command -v micromamba >/dev/null \
+		|| micromamba create -q -y -p "$(CURDIR)/.venv/geckodriver" -c conda-forge geckodriver \
+		|| echo "geckodriver could not be installed, so the page will not be tested in Firefox." >&2

@@ -1,25 +1,27 @@
-"""The studio: its API over HTTP, and its page in Chromium."""
+"""The studio's server: its API over HTTP, and what it tells the page about a poem."""
 
 import http.client
 import json
-import os
-import shutil
+import mimetypes
+import re
 from concurrent.futures import ThreadPoolExecutor
+from string import Formatter
 from urllib.parse import urlsplit
 
 import pytest
-from PIL import Image
-from playwright.sync_api import expect, sync_playwright
-from running import start
-from verses import MOON
+from running import ROOT, start
+from studio import WatchedPoet, eventually, serving
+from verses import HORSE, MOON, SPRING, as_text, toy_stanzas
 
+from tibpoem_fairseq import check, index
 from tibpoem_fairseq.documents.limits import REQUEST_BYTES
+from tibpoem_fairseq.prosody.remarks import MESSAGES
+from tibpoem_fairseq.script.lines import syllables
+from tibpoem_fairseq.web.api import create_app
 
-CHROMIUM = shutil.which(os.environ.get("CHROMIUM", "chromium")) or shutil.which("chromium-browser")
-OFFLINE = (
-    "--disable-quic --disable-background-networking --disable-component-update --disable-sync --disable-gpu".split()
-)
-expect.set_options(timeout=60_000)
+WEB = ROOT / "tibpoem_fairseq" / "web"
+WORDINGS = json.loads((WEB / "static" / "messages.json").read_text(encoding="utf-8"))
+FAULTS = ROOT / "tests" / "faults"
 
 
 @pytest.fixture(scope="module")
@@ -84,103 +86,173 @@ def test_refusals(body, headers, status, cause, address):
 
 
 @pytest.fixture(scope="module")
-def browser():
-    if not CHROMIUM:
-        pytest.skip("needs Chromium, on the PATH or in $CHROMIUM")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=OFFLINE)
+def post(poet):
+    client = create_app(poet).test_client()
+    return lambda path, **body: client.post(f"/api/{path}", json=body).json
 
 
-@pytest.fixture
-def page(browser, address):
-    context = browser.new_context(permissions=["clipboard-read", "clipboard-write"])
-    page, faults = context.new_page(), []
-    page.on("pageerror", faults.append)
-    page.on(
-        "request", lambda request: request.url.startswith((address, "blob:", "data:")) or faults.append(request.url)
+def on_desk(*texts, **fields):
+    return [{"text": text, "keep": True, "opens": at % 4 == 0} | fields for at, text in enumerate(texts)]
+
+
+def rewritten(post, lines, only=None, **request):
+    reply = post("desk/rewrite", lines=lines, only=only, request={"effort": "quick", "seed": 1} | request)
+    assert "error" not in reply
+    return {line["at"]: line["offers"] for line in reply["lines"]}
+
+
+def test_a_long_write_holds_up_nothing_and_ends_when_its_client_leaves(poet):
+    watched = WatchedPoet(poet)
+    with serving(watched) as address, watched.holding_long_writes():
+        leaver = http.client.HTTPConnection(urlsplit(address).netloc)
+        leaver.request("POST", "/api/write?job=a", '{"stanzas": 50}', {"Content-Type": "application/json"})
+        eventually(lambda: ask(address, "/api/progress?job=a")[1], {"done": 1, "total": 50})
+        assert ask(address, "/api/check", {"text": MOON[0]})[0] == 200
+        assert ask(address, "/api/write", {})[0] == 200
+        leaver.close()
+        eventually(lambda: ask(address, "/api/progress?job=a")[1], {"done": 0, "total": 0})
+        assert watched.held_stanzas == 1
+
+
+def test_scripts_have_their_type_whatever_the_system_says(poet, monkeypatch):
+    monkeypatch.setattr(mimetypes, "guess_type", lambda *_: ("text/plain", None))
+    client = create_app(poet).test_client()
+    for path, kind in {"/": "html", "/static/studio.js": "javascript", "/static/studio.css": "css"}.items():
+        with client.get(path) as response:
+            assert response.mimetype == f"text/{kind}"
+
+
+def names_in(wording):
+    return {name for _, name, _, _ in Formatter().parse(wording) if name}
+
+
+@pytest.mark.parametrize("key", MESSAGES)
+def test_every_remark_is_in_three_languages(key):
+    own = WORDINGS[f"remark.{key}"]
+    assert names_in(own["bo"]) == names_in(own["zh"]) == names_in(MESSAGES[key][1])
+
+
+def test_all_that_the_page_says_is_in_three_languages():
+    source = "".join(
+        path.read_text(encoding="utf-8") for kind in ("js", "html", "py") for path in WEB.rglob(f"*.{kind}")
     )
-    page.goto(address)
-    expect(page.get_by_label("Metre")).to_have_value("7")
-    yield page
-    context.close()
-    assert faults == []
+    said = set(re.findall(r'(?:\bsay\(|\btool\(|data-say=|data-label=)"([\w.-]+)"', source))
+    refused = {f"refusal.{key}" for key in re.findall(r'Refusal\("([\w-]+)"', source)}
+    assert {"write", "refusal.unknown-word"} <= said | refused <= set(WORDINGS)
+    for key, own in WORDINGS.items():
+        assert re.search("[ཀ-ཨ]|^{name}", own["bo"]) and re.search("[一-鿿]|^{name}", own["zh"]), key
+        assert "en" in own or key.startswith(("remark.", "refusal.")), key  # the server words those in English
+        assert all(names_in(wording) == names_in(own["bo"]) for wording in own.values()), key
 
 
-def desk(page):
-    return [line.input_value() for line in page.locator("#lines textarea").all()]
+PASTED = {
+    "single shads": "".join(line.replace("། །", "།") for line in MOON + SPRING),
+    "head marks": "༄༅། །" + "".join(MOON + SPRING),
+    "two metres": "\n".join([*MOON, "", "* * *", "", *HORSE]),
+    "wylie": "nam mkha'i lam du zla ba shar/_/\ngangs ri'i rtse mor 'od zer phog_/\n",
+} | {
+    name: (FAULTS / f"{name}.txt").read_text(encoding="utf-8")
+    for name in """caps colophon fixed-ra heading-with-tsheg ka-numbered nga-no-shad one-wylie-line title-author
+    tibetan-title-wylie-poem title-marks title-tsheg visarga wylie-no-slash wylie-title wylie-typos
+    wylie-with-phonetics bad-line-as-prose""".split()
+}
 
 
-def line(page, number):
-    return page.get_by_label(f"Line {number}", exact=True)
+@pytest.mark.parametrize("name", PASTED)
+def test_pasted_text_is_read_and_judged_as_check_does(name, post):
+    lines = post("desk/paste", text=PASTED[name])["lines"]
+    verdicts = post("desk/verdicts", lines=lines)["lines"]
+    on_page = [
+        (line["kind"], line["opens"], verdict.get("count", 0), [problem["key"] for problem in verdict["problems"]])
+        for line, verdict in zip(lines, verdicts, strict=True)
+        if line["kind"] != "other"
+    ]
+    assert on_page == [
+        (part.kind, at == 1, count * (part.kind == "verse"), [found.key for found in part.problems if found.line == at])
+        for part in check(PASTED[name])
+        for at, count in enumerate(part.counts, 1)
+    ]
 
 
-def test_write_keep_rewrite_undo_and_reload_by_keyboard(page):
-    page.keyboard.type("zla ba\n")
-    expect(page.locator("article")).to_have_count(3)
-    for _ in range(5):  # metre, style, Write, the forms, and then the first poem
-        page.keyboard.press("Tab")
-    page.keyboard.press("Enter")
-    expect(line(page, 1)).to_be_focused()
-    first = desk(page)
-    assert "ཟླ་བ" in "".join(first)
-    page.keyboard.press("Shift+Tab")
-    page.keyboard.press("Space")
-    page.get_by_role("button", name="Rewrite the rest").press("Enter")
-    expect(line(page, 4)).not_to_have_value(first[3])
-    second = desk(page)
-    assert second[0] == first[0]
-
-    page.reload()
-    expect(page.locator("article")).to_have_count(3)
-    expect(page.get_by_label("Keep line 1")).to_be_checked()
-    expect(page.get_by_label("Topic")).to_have_value("zla ba")
-    assert desk(page) == second
-    page.get_by_role("button", name="Undo").press("Enter")
-    assert desk(page) == first
+def test_a_paste_keeps_what_is_not_verse(post):
+    text = f"{MOON[0]} (a note) {MOON[1].replace('རྩེ', 'རྩxེ')} {MOON[2]}\nThe moon is rising over there\n{MOON[3]}"
+    kept = " ".join(line["text"] for line in post("desk/paste", text=text)["lines"])
+    assert [kept.count(part) for part in ("(a note)", "རྩxེ", "The moon is rising over there", MOON[3])] == [1] * 4
 
 
-def test_scansion_follows_typing_and_a_line_has_alternatives(page):
-    for number, text in enumerate(MOON, 1):
-        line(page, number).fill(text)
-    line(page, 4).fill("བདག་ཀྱི་སེམས་ལ་དགའ། །")
-    expect(page.locator(".scansion").nth(3)).to_contain_text("5 syllables, where the metre has 7")
-    expect(page.locator(".scansion").nth(3)).to_contain_text("the particle is གི")
-    page.get_by_label("Other lines for line 4").click()
-    expect(page.locator(".alternatives button")).to_have_count(4)
-    chosen = page.locator(".alternatives button").nth(1).text_content()
-    page.locator(".alternatives button").nth(1).click()
-    assert desk(page) == [*MOON[:3], chosen]
-    expect(page.locator(".count")).to_have_text(["7"] * 4)
+@pytest.mark.parametrize("text", ["hello there, world", "zla ba shxr", "月亮", "123", "qqq *", "ཀ་" * 600])
+def test_a_line_that_cannot_be_read_has_a_remark(text, post):
+    (verdict,) = post("desk/verdicts", lines=on_desk(text))["lines"]
+    assert ([problem["kind"] for problem in verdict["problems"]], verdict["written"]) == (["unread"], text)
 
 
-def test_paste_copy_and_save(page):
-    page.evaluate("text => navigator.clipboard.writeText(text)", "".join(MOON))
-    line(page, 1).press("ControlOrMeta+V")
-    expect(line(page, 4)).to_have_value(MOON[3])
-    page.get_by_role("button", name="Copy").click()
-    expect(page.locator("#desk-status")).to_have_text("Copied.")
-    assert page.evaluate("navigator.clipboard.readText()") == "\n".join(MOON) + "\n"
-    saved = {}
-    for kind in ("text", "picture"):
-        with page.expect_download() as download:
-            page.get_by_role("button", name=f"Save {kind}").click()
-        saved[kind] = download.value.path()
-    assert saved["text"].read_text(encoding="utf-8") == "\n".join(MOON) + "\n"
-    assert sum(Image.open(saved["picture"]).convert("L").histogram()[:60]) > 5000  # ink
+@pytest.mark.parametrize(
+    ("typed", "mended"),
+    [
+        (MOON[3].replace("གི", "ཀྱི"), MOON[3]),
+        (MOON[3].replace("གི", "ཀྱི") + " (mine)", MOON[3] + " (mine)"),
+        ("bdag kyi sems la dga' ba skyes (mine)", MOON[3] + " (mine)"),
+        (MOON[2].replace("་།", "།"), MOON[2]),
+        (MOON[1].replace(" །", "། །"), MOON[1]),
+    ],
+)
+def test_a_suggestion_changes_only_its_place(typed, mended, post):
+    (verdict,) = post("desk/verdicts", lines=on_desk(typed))["lines"]
+    assert [problem["mended"] for problem in verdict["problems"]] == [mended]
 
 
-def test_typed_markup_stays_text(page):
-    page.get_by_label("Topic").fill("<img src=x id=planted>")
-    page.keyboard.press("Enter")
-    expect(page.locator("#status")).to_contain_text("<img src=x id=planted>")
-    assert page.locator("#planted").count() == 0
+@pytest.mark.parametrize(
+    ("text", "one_offer"),
+    [
+        ("ཉི་མ་ཡི་ནི་འོད་ཟེར་ཤར། །", "ཉིན་བྱེད་ཀྱི་ནི་འོད་ཟེར་ཤར། །"),
+        ("རྒྱ་མཚོའི་ཀློང་ན་ཉ་མོ་འཕྱོ། །", "རོལ་མཚོའི་ཀློང་ན་ཉ་མོ་འཕྱོ། །"),
+        (MOON[0], "གནམ་གྱི་ལམ་དུ་ཟླ་བ་ཤར། །"),
+        ("ཟླ་བ་རུ་ནི་མིག་གིས་བལྟ། །", "བསིལ་ཟེར་དུ་ནི་མིག་གིས་བལྟ། །"),
+        ("ཟླ་བ་ནི་མཁའ་ལ་ཤར། །", "རི་བོང་ཅན་ནི་མཁའ་ལ་ཤར། །"),
+    ],
+)
+def test_synonyms_fit_the_metre_and_the_particles(text, one_offer, post):
+    (verdict,) = post("desk/verdicts", lines=on_desk(text), metre=7)["lines"]
+    offers = [synonym["mended"] for synonym in verdict["words"][0]["synonyms"]]
+    assert one_offer in offers
+    assert {len(syllables(offer)) for offer in offers} <= {7, len(syllables(text))}
 
 
-def test_a_phone_needs_no_sideways_scrolling_and_has_the_font(page):
-    page.set_viewport_size({"width": 340, "height": 700})
-    page.get_by_label("Metre").select_option("15")
-    page.get_by_role("button", name="Write", exact=True).click()
-    page.get_by_role("button", name="Work on this").first.click()
-    expect(page.locator(".count")).to_have_text(["15"] * 4)
-    assert page.evaluate("document.documentElement.scrollWidth") <= 340
-    assert page.evaluate("[...document.fonts].map(font => font.status)") == ["loaded"]
+def test_a_line_with_a_cry_is_one_line_of_seven(post):
+    lines = on_desk("ཀྱེ་མ། འཁོར་བའི་སེམས་ཅན་རྣམས། །", "", "", "")
+    assert {at: len(syllables(offers[0])) for at, offers in rewritten(post, lines).items()} == {1: 7, 2: 7, 3: 7}
+
+
+@pytest.mark.parametrize("other", ["བདག་གི་སེམས། །", HORSE[0] + HORSE[1], "hello there", "", "ཟླ་བ་_"])
+def test_other_lines_come_whatever_state_another_line_is_in(other, post):
+    (offers,) = rewritten(post, on_desk(*MOON[:3], other), only=1).values()
+    assert len(set(offers)) > 1
+    assert {len(syllables(offer)) for offer in offers} == {7}
+
+
+def test_other_lines_in_a_long_poem_of_two_metres_and_a_title(post):
+    lines = on_desk("ཟླ་བའི་གླུ།", kind="heading") + on_desk(*MOON * 60, *HORSE)
+    assert [len(syllables(rewritten(post, lines, only=at)[at][0])) for at in (230, 243)] == [7, 9]
+
+
+def test_a_rewrite_follows_the_request(post):
+    lines = on_desk(MOON[0]) + on_desk(*MOON[1:], keep=False, opens=False)
+    written = rewritten(post, lines, topics=["horse"], acrostic="ཀ་ཁ་ག་ང", metre=9)
+    assert [(at, len(syllables(offers[0]))) for at, offers in written.items()] == [(1, 9), (2, 9), (3, 9)]
+    assert [offers[0][0] for offers in written.values()] == list("ཁགང")
+    assert "རྟ" in str(written)
+
+
+def test_examples_come_from_the_library_or_are_said_to_be_model_written(post, poet, tmp_path):
+    (tmp_path / "book.txt").write_text("\n".join(MOON) + "\n\n" + as_text(toy_stanzas(4)), encoding="utf-8")
+    index(tmp_path / "book.txt", tmp_path / "library.db")
+    client = create_app(poet, library=tmp_path / "library.db").test_client()
+    (found,) = client.post("/api/find", json={"topics": ["གཟུགས་བརྙན"]}).json["stanzas"]
+    assert (found["lines"], found["source"], found["model_written"]) == (MOON, "book.txt", False)
+    assert ["".join(word["text"] for word in line) for line in found["glossed"]] == MOON
+    assert [stanza["model_written"] for stanza in post("find", topics=["月亮"])["stanzas"]] == [True] * 3
+
+
+def test_serve_refuses_what_is_no_library(tibpoem, tmp_path):
+    refused = tibpoem("serve", "--library", tmp_path / "missing.db")
+    assert (refused.status, "does not exist" in refused.err) == (2, True)

@@ -1,6 +1,7 @@
 """Keeping other sites, which can make a visitor's browser send requests here, out."""
 
 import ipaddress
+from pathlib import PurePosixPath
 from urllib.parse import urlsplit
 
 from flask import Response, abort, request
@@ -11,6 +12,8 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",
 }
+# With `nosniff` a wrong type is fatal, and Python would ask Windows' registry, which often has one.
+_TYPES = {"": "text/html", ".js": "text/javascript", ".css": "text/css", ".json": "application/json"}
 
 
 def _is_ours(host: str, own_name: str) -> bool:
@@ -35,4 +38,7 @@ def refuse_other_sites(own_name: str) -> None:
 
 def add_headers(response: Response) -> Response:
     response.headers.update(_HEADERS)
+    fixed_type = _TYPES.get(PurePosixPath(request.path).suffix)
+    if fixed_type and request.endpoint in ("page", "static") and response.status_code < 400:
+        response.mimetype = fixed_type
     return response

@@ -1,28 +1,31 @@
-// Talking to the server, and building elements. Text only ever enters the page as `textContent`.
+// Building elements, and passing news between the page's parts. Text only ever enters the page as text nodes.
 export const find = (selector, root = document) => root.querySelector(selector);
-export const fromTemplate = (id) => find(id).content.firstElementChild.cloneNode(true);
-export const element = (tag, textContent, properties = {}) =>
-  Object.assign(document.createElement(tag), { textContent, ...properties });
 
-export async function call(path, body) {
-  const options = body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
-  const response = await fetch(`/api/${path}`, options).catch(() => {
-    throw new Error("The studio is not answering. Is tibpoem serve still running?");
-  });
-  const reply = await response.json().catch(() => ({ error: response.statusText }));
-  if (!response.ok) throw new Error(reply.error);
-  return reply;
+export function element(tag, properties = {}, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children.filter((child) => child || child === 0));
+  return made;
 }
 
-// Run `work`, showing in `status` that it is under way and then what it returns or throws.
-export async function reporting(status, work) {
-  Object.assign(status, { textContent: "…", className: "" });
-  document.body.ariaBusy = "true";
-  try {
-    status.textContent = (await work()) ?? "";
-  } catch (error) {
-    Object.assign(status, { textContent: error.message, className: "error" });
-  } finally {
-    document.body.ariaBusy = "false";
-  }
+export const button = (text, onclick, properties = {}) => element("button", { type: "button", onclick, ...properties }, text);
+export const newId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
+
+const news = new EventTarget();
+export const announce = (name) => news.dispatchEvent(new Event(name));
+export const on = (names, listener) => names.split(" ").forEach((name) => news.addEventListener(name, () => listener()));
+
+// Redraw only when what the drawing depends on has changed, so that focus and a click under way survive.
+const drawn = new WeakMap();
+export function draw(box, facts, children) {
+  const key = JSON.stringify([document.documentElement.lang, facts]);
+  if (drawn.get(box) !== key) box.replaceChildren(...children().filter(Boolean));
+  drawn.set(box, key);
+}
+
+export function afterPause(milliseconds, work) {
+  let timer;
+  return () => {
+    clearTimeout(timer);
+    timer = setTimeout(work, milliseconds);
+  };
 }

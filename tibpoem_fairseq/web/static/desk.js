@@ -1,141 +1,122 @@
-// The poem being worked on: keeping, editing, rewriting and scanning its lines.
-import { call, element, find, fromTemplate, reporting } from "./common.js";
+// Round the poem's lines: what applies to them, the tools, and the earlier poems.
+import { check, checked } from "./checking.js";
+import { button, draw, element, find, on } from "./common.js";
 import { asPicture, asText, download } from "./export.js";
-import { emptyDesk, emptyLines, remember, save, state, undo } from "./state.js";
+import { fillForm, formRequest, goTo } from "./form.js";
+import { change, redo, replacePoem, undo } from "./history.js";
+import { say, sayError, sayName } from "./language.js";
+import { focusLine } from "./lines.js";
+import { readings } from "./readings.js";
+import { rewriteRest } from "./rewriting.js";
+import { tell, working } from "./server.js";
+import { discard, drafts, emptyStanza, state, textOf } from "./state.js";
 
-const ALTERNATIVES = 4;
-const TYPING_PAUSE = 120; // milliseconds
-const list = find("#lines");
+const PREVIEW = 80; // characters
 const status = find("#desk-status");
-const texts = () => state.desk.lines.map((line) => line.text);
-const isWhole = (text) => text.trim() !== "" && !/[_*]/.test(text);
-let formRequest, scanTimer, lineBeingTyped;
 
-function showScansion(box, line) {
-  if (!line) return box.replaceChildren();
-  const remark = (className) => ({ message }) => element("p", message, { className });
-  box.replaceChildren(
-    element("span", line.counts[0], { className: line.counts[0] === line.metre ? "count" : "count problem" }),
-    ...line.feet[0].map((foot) => element("span", foot.join("་"), { className: "foot", lang: "bo" })),
-    ...line.problems.map(remark("problem")),
-    ...line.notes.map(remark("note")),
-  );
+function showWhatApplies() {
+  const [request, read] = [formRequest(), readings()];
+  const ownMetres = new Set(checked()?.lines?.map((verdict) => verdict?.metre).filter(Boolean));
+  const values = {
+    topics: read?.topics.map((reading) => reading.word).join(", ") ?? request.topics[0],
+    occasion: request.occasion && sayName("occasion", request.occasion),
+    metre: request.metre ?? (ownMetres.size ? say("own-metre", { metre: [...ownMetres].join(", ") }) : say("automatic")),
+    style: request.style && sayName("style", request.style),
+    weave: read?.weave?.word ?? request.weave,
+    acrostic: request.acrostic,
+    effort: request.effort !== "normal" && request.effort && sayName("effort", request.effort),
+  };
+  const chip = ([name, value]) => value && button(say("setting", { name: say(`short.${name}`), value }), () => goTo(name), { name });
+  draw(find("#applies"), values, () => [element("span", {}, say("applies")), ...Object.entries(values).map(chip)]);
 }
 
-async function scan() {
-  const asked = texts();
-  const whole = asked.map((text) => (isWhole(text) ? text : ""));
-  // With few lines to go by, the metre that the poem was written in decides.
-  const metre = whole.filter(Boolean).length < 3 ? state.desk.request?.metre : null;
-  const { lines } = await call("scan", { lines: whole, metre }).catch(() => ({}));
-  if (lines && String(asked) === String(texts())) lines.forEach((line, at) => showScansion(find(".scansion", list.children[at]), line));
+function showTools() {
+  find("#undo").disabled = !state.undos.length;
+  find("#redo").disabled = !state.redos.length;
+  for (const id of ["#copy", "#save-text", "#save-picture"]) find(id).disabled = !textOf(state.lines);
 }
 
-function changed() {
-  save();
-  find("#undo").disabled = !state.history.length;
-  for (const id of ["#copy", "#save-text", "#save-picture"]) find(id).disabled = !texts().join("").trim();
-  clearTimeout(scanTimer);
-  scanTimer = setTimeout(scan, TYPING_PAUSE);
+// Drafts with the same poem are shown, and deleted, as one.
+function showDrafts() {
+  const byText = new Map();
+  for (const draft of drafts()) byText.set(textOf(draft.lines), [...(byText.get(textOf(draft.lines)) ?? []), draft]);
+  for (const shown of ["", textOf(state.lines)]) byText.delete(shown);
+  const row = ([text, [draft, ...same]]) => {
+    const open = () => {
+      replacePoem(draft.lines);
+      fillForm({ ...Object.fromEntries(Object.keys(state.form).map((name) => [name, ""])), ...draft.form });
+      focusLine(0);
+    };
+    const remove = () => confirm(say("confirm-delete")) && [draft, ...same].forEach(discard);
+    const when = new Date(draft.changed).toLocaleString(document.documentElement.lang, { dateStyle: "medium", timeStyle: "short" });
+    const preview = button(text.slice(0, PREVIEW), open, { className: "open", lang: "bo" });
+    return element("li", {}, preview, element("span", {}, when), button(say("delete"), remove, { className: "link" }));
+  };
+  find("#earlier").hidden = !byText.size;
+  draw(find("#drafts"), [...byText.values()].map((same) => same.map(({ id, changed }) => [id, changed])), () => [...byText].map(row));
 }
 
-function change(edit, focusLine) {
-  remember();
-  edit();
-  render();
-  if (focusLine !== undefined) find("textarea", list.children[focusLine]).focus();
+// Wylie leaves the page as Tibetan. Without the server the lines go as they were typed, and the user is told.
+async function send(deliver, done = "") {
+  const { lines } = checked() ?? (await check());
+  const text = asText(state.lines.map((line, at) => ({ ...line, text: lines?.[at]?.written ?? line.text })));
+  const isAsTyped = state.lines.some((line, at) => line.kind === "verse" && /[a-z]/i.test(lines?.[at]?.written ?? line.text));
+  try {
+    await deliver(text);
+    tell(status, isAsTyped ? say("as-typed") : done, isAsTyped);
+  } catch (error) {
+    tell(status, sayError(error), true);
+  }
 }
 
-async function write(isGiven, n) {
-  const asked = String(texts());
-  const rows = state.desk.lines.map((line, at) => (isGiven(line, at) && line.text.trim()) || "*");
-  const request = { ...(state.desk.request ?? formRequest()), template: rows.join("\n"), stanzas: null, n };
-  if (rows.some(isWhole)) request.metre = null;
-  const { poems } = await call("write", request);
-  if (asked !== String(texts())) throw new Error("You changed the poem meanwhile, so it was left as it is.");
-  return poems;
+function step(move) {
+  const before = state.lines.map((line) => JSON.stringify(line));
+  const wasTyping = document.activeElement.matches("textarea");
+  move();
+  const at = state.lines.findIndex((line, place) => JSON.stringify(line) !== before[place]);
+  if (wasTyping && (at >= 0 || before.length !== state.lines.length)) focusLine(at < 0 ? Infinity : at);
 }
 
-async function rewriteRest() {
-  if (state.desk.lines.every((line) => line.keep && isWhole(line.text))) return "Every line is kept. Untick one to rewrite it.";
-  const [poem] = await write((line) => line.keep, 1);
-  change(() => {
-    state.desk.lines = poem.lines.map((text, at) => {
-      const line = state.desk.lines[at];
-      return line?.keep && isWhole(line.text) ? line : { text, keep: false };
-    });
+// The browser's own undo knows nothing of rewritten lines, and would reach from a line into the form.
+function takeOverUndo() {
+  document.addEventListener("keydown", (event) => {
+    if (!(event.ctrlKey || event.metaKey) || event.altKey || event.target.matches("#request input")) return;
+    const key = /^[a-z]$/i.test(event.key) ? event.key.toLowerCase() : event.code.slice(3).toLowerCase(); // a Tibetan keyboard has no z
+    if (key !== "z" && key !== "y") return;
+    event.preventDefault();
+    step(key === "y" || event.shiftKey ? redo : undo);
+  });
+  document.addEventListener("beforeinput", (event) => {
+    const move = { historyUndo: undo, historyRedo: redo }[event.inputType];
+    const isInLine = document.activeElement.matches("textarea");
+    if (!move || !(isInLine || event.target !== document.activeElement)) return;
+    event.preventDefault();
+    if (isInLine) step(move);
   });
 }
 
-async function offerAlternatives(at) {
-  const poems = await write((line, index) => index !== at || !isWhole(line.text), ALTERNATIVES);
-  const buttons = [...new Set(poems.map((poem) => poem.lines[at]))].map((text) =>
-    element("button", text, { lang: "bo", onclick: () => change(() => (state.desk.lines[at] = { text, keep: true }), at) }),
-  );
-  find(".alternatives", list.children[at]).replaceChildren(...buttons);
-  buttons[0].focus();
-}
-
-function pasteLines(event, at) {
-  const pasted = event.clipboardData.getData("text");
-  const rows = pasted.split(/[\r\n]+|(?<=། ?།) *(?=[^\s།])|(?<=[ཀག] །) *(?=[^\s།])/).map((row) => row.trim()).filter(Boolean);
-  if (rows.length < 2) return;
-  event.preventDefault();
-  change(() => {
-    while (state.desk.lines.length < at + rows.length) state.desk.lines.push(...emptyLines());
-    rows.forEach((text, offset) => (state.desk.lines[at + offset] = { text, keep: true }));
-  }, at);
-}
-
-function lineItem(line, at) {
-  const item = fromTemplate("#line");
-  const [keep, input, others] = [".keep", "textarea", ".others"].map((selector) => find(selector, item));
-  Object.assign(keep, { checked: line.keep, ariaLabel: `Keep line ${at + 1}` });
-  Object.assign(input, { value: line.text, ariaLabel: `Line ${at + 1}` });
-  others.ariaLabel = `Other lines for line ${at + 1}`;
-  keep.onchange = () => {
-    line.keep = keep.checked;
-    changed();
-  };
-  input.oninput = () => {
-    if (lineBeingTyped !== line) remember(); // one undo for a whole spell of typing
-    lineBeingTyped = line;
-    line.text = input.value.replaceAll("\n", " ");
-    line.keep = keep.checked = line.text.trim() !== "";
-    changed();
-  };
-  input.onblur = () => (lineBeingTyped = null);
-  input.onpaste = (event) => pasteLines(event, at);
-  input.onkeydown = (event) => {
-    if (event.key !== "Enter" || event.isComposing) return;
-    event.preventDefault();
-    find("textarea", item.nextElementSibling ?? item).focus();
-  };
-  others.onclick = () => reporting(status, () => offerAlternatives(at));
-  return item;
-}
-
-function render() {
-  list.replaceChildren(...state.desk.lines.map(lineItem));
-  changed();
-}
-
-export function workOn(poem) {
-  change(() => (state.desk = { lines: poem.lines.map((text) => ({ text, keep: false })), request: poem.request }), 0);
-}
-
-// `currentRequest` gives the form's topic and style, for a poem that the user starts by hand.
-export function openDesk(currentRequest) {
-  formRequest = currentRequest;
+export function openDesk() {
   const actions = {
-    rewrite: rewriteRest,
-    undo: () => void (undo(), render()),
-    add: () => change(() => state.desk.lines.push(...emptyLines()), state.desk.lines.length),
-    clear: () => change(() => (state.desk = emptyDesk()), 0),
-    copy: () => navigator.clipboard.writeText(asText(texts())).then(() => "Copied."),
-    "save-text": () => download(new Blob([asText(texts())], { type: "text/plain;charset=utf-8" }), "poem.txt"),
-    "save-picture": async () => download(await asPicture(texts()), "poem.png"),
+    rewrite: ({ detail: clicks }) => clicks < 2 && working(status, rewriteRest),
+    undo,
+    redo,
+    add: () => {
+      change((lines) => lines.push(...emptyStanza()));
+      focusLine(state.lines.length - 4);
+    },
+    clear: () => {
+      replacePoem(emptyStanza());
+      focusLine(0);
+    },
+    copy: () => send((text) => navigator.clipboard.writeText(text), say("copied")),
+    "save-text": () => send((text) => download(new Blob([text], { type: "text/plain;charset=utf-8" }), "poem.txt")),
+    "save-picture": () => send(async (text) => download(await asPicture(text), "poem.png")),
   };
-  for (const [id, action] of Object.entries(actions)) find(`#${id}`).onclick = () => reporting(status, action);
-  render();
+  for (const [id, action] of Object.entries(actions)) find(`#${id}`).addEventListener("click", action);
+  takeOverUndo();
+  on("poem", () => find(".working", status) || tell(status));
+  on("poem", showTools);
+  on("form readings verdicts language", showWhatApplies);
+  on("drafts verdicts language", showDrafts);
+  for (const show of [showTools, showWhatApplies, showDrafts]) show();
 }

@@ -3,8 +3,10 @@ const FONT = '64px "Noto Serif Tibetan", serif';
 const [ROW, MARGIN] = [132, 120];
 const TALLEST = 16000; // pixels; browsers give up on larger canvases
 
-const inStanzas = (lines) => lines.flatMap((line, at) => (at && at % 4 === 0 ? ["", line] : [line]));
-export const asText = (lines) => inStanzas(lines).join("\n").trimEnd() + "\n";
+export function asText(lines) {
+  const rows = lines.map((line) => (line.opens ? "\n" : "") + (line.text.trim() && `${line.text.trim()}\n`));
+  return rows.join("").replace(/\n{3,}/g, "\n\n").trim() + "\n";
+}
 
 export function download(blob, name) {
   const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(blob), download: name });
@@ -12,9 +14,9 @@ export function download(blob, name) {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-export async function asPicture(lines) {
+export async function asPicture(text) {
   await document.fonts.load(FONT, "ཀ");
-  const rows = asText(lines).trimEnd().split("\n");
+  const rows = text.trimEnd().split("\n");
   const canvas = document.createElement("canvas");
   const pen = canvas.getContext("2d");
   pen.font = FONT;
