@@ -8,6 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
+from forking import Forked
+
 ROOT = Path(__file__).parents[1]
 BIN = Path(sys.executable).parent
 PLUGIN = ["--user-dir", ROOT / "tibpoem_fairseq", "--task", "tibetan_poem"]
@@ -17,6 +19,8 @@ TINY_LSTM = (
 TINY_STANZA = (
     "--arch stanza_transformer --embed-dim 32 --layers 1 --heads 2 --ffn-dim 64 --pair-rows 256 --pair-dim 8".split()
 )
+STOCK_LSTM = "--arch lstm --encoder-embed-dim 16 --decoder-embed-dim 16 --decoder-out-embed-dim 16".split()
+STOCK_LSTM += ["--criterion", "cross_entropy"]
 QUICK = "--optimizer muon --lr 0.02 --criterion syllable_cross_entropy --max-tokens 512 --num-workers 0".split()
 QUICK += "--no-epoch-checkpoints --log-format json --log-interval 1 --distributed-world-size 1".split()
 
@@ -49,8 +53,12 @@ class Result:
         return [float(row[key]) for row in rows if key in row]
 
 
-def start(command, *arguments, **options):
+def start(command, *arguments, fresh=False, variables=None, **options):
+    """fairseq's commands are forked, unless `fresh`."""
     environment = os.environ | {"OMP_NUM_THREADS": "1", "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
+    environment |= variables or {}
+    if str(command).startswith("fairseq-") and not fresh:
+        return Forked(command, list(map(str, arguments)), environment, **options)
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     return subprocess.Popen(
         list(map(str, [BIN / command, *arguments])), encoding="utf-8", env=environment, **pipes, **options
@@ -71,6 +79,18 @@ def run(command, *arguments, typed="", check=True, **options):
 
 
 def together(*processes):
-    """Each of fairseq's commands spends seconds importing, so independent ones run side by side."""
+    """The results of commands that run side by side."""
     with ThreadPoolExecutor(len(processes)) as pool:
         return list(pool.map(finish, processes))
+
+
+def train(data, folder, *options, arch=TINY_LSTM, **settings):
+    return start("fairseq-train", data, *PLUGIN, *QUICK, *arch, "--save-dir", folder, *options, **settings)
+
+
+def weights(path):
+    import torch
+
+    import tibpoem_fairseq.plugin  # noqa: F401 (lets the safe loader read what SGD saves)
+
+    return torch.load(path, weights_only=True)["model"]

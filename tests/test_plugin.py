@@ -7,6 +7,7 @@ import pytest
 import torch
 from fairseq import checkpoint_utils
 from fairseq.data import data_utils
+from running import ROOT
 
 from tibpoem_fairseq.documents.stanza_file import read_stanzas
 from tibpoem_fairseq.errors import InputError
@@ -89,6 +90,18 @@ def test_fairseq_explains_a_cut_checkpoint(tmp_path):
     (tmp_path / "cut.pt").write_bytes((tmp_path / "cut.pt").read_bytes()[:2000])
     with pytest.raises(InputError, match="cut short"):
         checkpoint_utils.load_model_ensemble([str(tmp_path / "cut.pt")])
+
+
+def test_the_released_checkpoint_has_its_perplexity_on_the_released_data():
+    """Release 0.1.0's fairseq-validate, which gave no style or topic, logged a loss of 2.277 bits."""
+    released = ROOT / "tests" / "released"
+    overrides = {"data": str(released / "data-bin"), "user_dir": None}
+    (model,), _ = checkpoint_utils.load_model_ensemble([str(released / "stanza.pt")], overrides)
+    store = StanzaStore(released / "data-bin" / "test")
+    view = StanzaView(store, np.arange(len(store)), Hints(0, 0, 0, 0), (), seed=1, is_training=False)
+    batch = view.collater([view[at] for at in range(len(view))])
+    loss = model.eval()(**batch["net_input"], loss_of=batch["target"]).item()
+    assert loss / batch["ntokens"] / np.log(2) == pytest.approx(2.277, abs=5e-4)
 
 
 def test_a_kill_while_copying_a_checkpoint_keeps_the_last_one(tmp_path, monkeypatch):

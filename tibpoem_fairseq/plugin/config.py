@@ -1,14 +1,18 @@
 """The options of the `tibetan_poem` task."""
 
+import json
 from dataclasses import dataclass
 
 from fairseq.dataclass import ChoiceEnum, FairseqDataclass
 from omegaconf import II, MISSING
 
+from ..errors import InputError
 from ..networks.options import option
 from ..vocabulary.rows import MODULES
+from ..vocabulary.symbols import METRES
 from .views import Hints
 
+TASK = "tibetan_poem"
 POEM_MODULES = ChoiceEnum(["auto", *MODULES])
 PRECISIONS = ChoiceEnum(["float32", "bfloat16", "auto"])
 SEARCHES = ChoiceEnum(["auto", "fairseq"])
@@ -45,3 +49,22 @@ class TibetanPoemConfig(FairseqDataclass):
 
     seed: int = II("common.seed")
     train_subset: str = II("dataset.train_subset")
+
+
+def _flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
+def check_options(cfg: TibetanPoemConfig) -> None:
+    if cfg.metre and cfg.metre not in METRES:
+        raise InputError(f"--metre must be {METRES[0]} to {METRES[-1]}, not {cfg.metre}")
+    for name in ("style_share", "topic_share", "template_share", "previous_share"):
+        if not 0 <= getattr(cfg, name) <= 1:
+            raise InputError(f"{_flag(name)} must be 0 to 1, not {getattr(cfg, name)}")
+    for name in ("epoch_share", "late_epoch", "random_test", "prose_weight", "rehearse_ratio"):
+        if not 0 <= getattr(cfg, name) < float("inf"):
+            raise InputError(f"{_flag(name)} must be a number from 0 up, not {getattr(cfg, name)}")
+    try:
+        dict(**json.loads(cfg.eval_bleu_args))
+    except (ValueError, TypeError):
+        raise InputError('--eval-bleu-args must be a JSON object, such as {"beam": 4}') from None

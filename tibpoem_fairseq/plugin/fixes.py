@@ -13,15 +13,41 @@ import numpy as np
 import torch
 from fairseq import checkpoint_utils, trainer
 from fairseq.data import data_utils
+from fairseq.distributed import utils as distributed_utils
 from fairseq.file_io import PathManager
+from fairseq.models import distributed_fairseq_model
 
 from ..errors import InputError
+from .config import TASK
 from .migration import upgraded
+from .precision import settle_flags
+from .ranks import check_launch, check_slurm, data_parallel
 
 _load_to_cpu = checkpoint_utils.load_checkpoint_to_cpu
 _copy = PathManager.copy
 _batch_by_size = data_utils.batch_by_size
 _load_checkpoint = trainer.Trainer.load_checkpoint
+_call_main = distributed_utils.call_main
+_new_trainer = trainer.Trainer.__init__
+
+
+@wraps(_call_main)
+def call_main_checked(cfg: Any, *args: Any, **kwargs: Any) -> None:
+    """Before any rank starts."""
+    if cfg.task._name == TASK:
+        settle_flags(cfg)
+        check_launch(cfg.distributed_training)
+    _call_main(cfg, *args, **kwargs)
+
+
+@wraps(_new_trainer)
+def new_trainer_checked(self: trainer.Trainer, cfg: Any, task: Any, *args: Any, **kwargs: Any) -> None:
+    """Again, because fairseq-hydra-train loads the plugin only when its ranks have started."""
+    if cfg.task._name == TASK:
+        settle_flags(cfg)
+        task.cfg.precision = str(cfg.task.precision)
+        check_slurm(cfg.distributed_training)
+    _new_trainer(self, cfg, task, *args, **kwargs)
 
 
 @wraps(_batch_by_size)
@@ -78,6 +104,9 @@ def allow_checkpoint_types() -> None:
 
 
 data_utils.batch_by_size = batch_every_row
+distributed_utils.call_main = call_main_checked
+distributed_fairseq_model.DistributedDataParallel = data_parallel
+trainer.Trainer.__init__ = new_trainer_checked
 trainer.Trainer.load_checkpoint = load_on_every_rank
 checkpoint_utils.load_checkpoint_to_cpu = load_or_explain
 PathManager.copy = staticmethod(copy_whole)

@@ -1,6 +1,6 @@
 """The networks, wrapped as fairseq models."""
 
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -86,11 +86,18 @@ class PoemModel(BaseFairseqModel):
     def load_state_dict(self, state_dict: dict[str, Tensor], *args: Any, **kwargs: Any) -> Any:
         if state_dict.get("dictionary_digest", torch.tensor(-1)).item() != self.dictionary_digest.item():
             raise InputError("the checkpoint was trained with another dictionary than this data folder's")
-        return super().load_state_dict(state_dict, *args, **kwargs)
+        try:
+            return super().load_state_dict(state_dict, *args, **kwargs)
+        except RuntimeError:
+            raise InputError("the checkpoint has another architecture or other sizes than this model") from None
 
     @classmethod
     def build_network(cls, cfg: Any, vocabulary_size: int) -> Network:
         config = cls.config_class(**{item.name: getattr(cfg, item.name) for item in fields(cls.config_class)})
+        for name, value in asdict(config).items():
+            least = 0 if name in ("common_syllables", "dropout") else 1
+            if not isinstance(value, str) and not least <= value < (1 if name == "dropout" else float("inf")):
+                raise InputError(f"{name} cannot be {value}")
         return cls.network_class(config, vocabulary_size)
 
     @classmethod

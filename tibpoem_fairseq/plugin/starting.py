@@ -3,7 +3,6 @@
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 import torch
 from torch import nn
 
@@ -12,6 +11,7 @@ from ..errors import InputError
 from ..networks.base import Network
 from ..networks.decoder import networks_of
 from ..vocabulary.symbols import Vocabulary
+from .store import load_array
 
 
 def start_from_vectors(embedding: nn.Embedding, path: Path) -> None:
@@ -19,7 +19,7 @@ def start_from_vectors(embedding: nn.Embedding, path: Path) -> None:
         raise InputError(
             f"{path} is missing: run `tibpoem prepare` without --no-vectors, or train with --embeddings random"
         )
-    vectors = torch.from_numpy(np.load(path)).float()
+    vectors = torch.from_numpy(load_array(path)).float()
     if len(vectors) != embedding.num_embeddings:
         raise InputError(f"{path} was made for another dictionary")
     known = vectors.any(1)

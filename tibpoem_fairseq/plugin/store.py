@@ -1,6 +1,8 @@
 """The one binarised corpus that every view reads."""
 
+import struct
 from pathlib import Path
+from typing import Any, Literal
 
 import numpy as np
 from fairseq.data.indexed_dataset import MMapIndexedDataset
@@ -14,9 +16,21 @@ from ..vocabulary.symbols import EOS_ID, FOLLOWS_ID, LINE_BREAK_ID, METRE_OFFSET
 Indices = NDArray[np.int64]
 
 
+class _Index(MMapIndexedDataset.Index):
+    def __del__(self) -> None:
+        """fairseq's prints a traceback if the file did not open. NumPy closes it anyway."""
+
+
+def load_array(path: Path, mmap_mode: Literal["r"] | None = None) -> NDArray[Any]:
+    try:
+        return np.asarray(np.load(path, mmap_mode))
+    except (ValueError, EOFError):
+        raise InputError(f"{path} is damaged: make the folder again with `tibpoem prepare`") from None
+
+
 def _weights(prefix: Path, rows: int) -> NDArray[np.float64]:
     path = Path(WEIGHTS_FILE.format(prefix))
-    weights = np.load(path).astype(np.float64) if path.is_file() else np.ones(rows)
+    weights = load_array(path).astype(np.float64) if path.is_file() else np.ones(rows)
     if weights.shape != (rows,):
         raise InputError(f"{path} was made for other rows than those of {prefix}")
     return weights
@@ -27,9 +41,12 @@ class StanzaStore:
         index_file = Path(f"{prefix}.idx")
         if not index_file.is_file():
             raise InputError(f"{index_file} is missing: make the folder with `tibpoem prepare`")
-        index = MMapIndexedDataset.Index(str(index_file))
+        try:
+            index = _Index(str(index_file))
+            self.ids = np.asarray(np.memmap(f"{prefix}.bin", dtype=index.dtype, mode="r"))
+        except (AssertionError, KeyError, ValueError, struct.error):
+            raise InputError(f"{index_file} or its .bin file is empty, damaged, or not in the mmap format") from None
         sizes = index.sizes.astype(np.int64)
-        self.ids = np.asarray(np.memmap(f"{prefix}.bin", dtype=index.dtype, mode="r"))
         self.ends = np.cumsum(sizes)
         self.starts = self.ends - sizes
         if len(self.ids) != self.ends[-1]:
@@ -60,7 +77,7 @@ class ProseStore:
         path = folder / PROSE_FILE
         if not path.is_file():
             raise InputError(f"{path} is missing: give `tibpoem prepare` --prose, or train with --prose-weight 0")
-        self.ids = np.asarray(np.load(path, mmap_mode="r"))
+        self.ids = load_array(path, "r")
         self.ends = np.flatnonzero(self.ids == EOS_ID)
         self.starts = np.r_[0, self.ends[:-1] + 1]
         breaks = np.flatnonzero(self.ids == LINE_BREAK_ID)

@@ -25,7 +25,8 @@ from ..networks.decoder import TorchDecoder
 from ..prosody.metre import LINES_IN_STANZA
 from ..vocabulary.fingerprint import fingerprints_in
 from ..vocabulary.symbols import DICTIONARY_FILE, METRES, Vocabulary
-from .config import TibetanPoemConfig
+from .config import TASK, TibetanPoemConfig, check_options
+from .criterion import SyllableCrossEntropy
 from .datasets import held_out_view, training_view
 from .dictionary import PoemDictionary
 from .generators import FairseqSearch, Hypotheses, OwnSearch, PoetSearch, no_answer
@@ -45,7 +46,7 @@ def _bleu2(meters: Any) -> float:
     return round(bleu2(*(meters[name].sum for name in names)), 2)
 
 
-@register_task("tibetan_poem", dataclass=TibetanPoemConfig)
+@register_task(TASK, dataclass=TibetanPoemConfig)
 class TibetanPoemTask(TranslationTask):
     def __init__(self, cfg: TibetanPoemConfig, dictionary: PoemDictionary) -> None:
         super().__init__(cfg, dictionary, dictionary)
@@ -61,9 +62,8 @@ class TibetanPoemTask(TranslationTask):
         path = Path(cfg.data) / DICTIONARY_FILE
         if not path.is_file():
             raise InputError(f"{path} is missing: make the folder with `tibpoem prepare`")
+        check_options(cfg)
         task = cls(cfg, cls.load_dictionary(str(path)))
-        if cfg.metre and cfg.metre not in METRES:
-            raise InputError(f"--metre must be {METRES[0]} to {METRES[-1]}, not {cfg.metre}")
         if cfg.style and cfg.style not in task.vocabulary.styles:
             raise InputError(f"the data has no style {cfg.style!r}")
         return task
@@ -78,9 +78,12 @@ class TibetanPoemTask(TranslationTask):
     ) -> PoemDictionary:
         uses: Counter[str] = Counter()
         for filename in filenames:
-            with Path(filename).open(encoding="utf-8") as rows:
-                for row in rows:
-                    uses.update(row.split())
+            try:
+                with Path(filename).open(encoding="utf-8") as rows:
+                    for row in rows:
+                        uses.update(row.split())
+            except UnicodeDecodeError:
+                raise InputError(f"{filename} is not UTF-8 text") from None
         uses = Counter(
             {symbol: count for symbol, count in uses.items() if count >= threshold or symbol.startswith("<")}
         )
@@ -117,6 +120,12 @@ class TibetanPoemTask(TranslationTask):
             self.training_module = self.module
         return model
 
+    def build_criterion(self, cfg: Any, *args: Any, **kwargs: Any) -> Any:
+        criterion = super().build_criterion(cfg, *args, **kwargs)
+        if isinstance(criterion, SyllableCrossEntropy) and not self._are_ours:
+            raise InputError("syllable_cross_entropy is for this plugin's architectures; use --criterion cross_entropy")
+        return criterion
+
     def begin_epoch(self, epoch: int, model: Any) -> None:
         if self._are_ours:  # again, because --finetune-from-model brings another module's mark
             self.models[0].set_poem_module(self.training_module)
@@ -129,6 +138,8 @@ class TibetanPoemTask(TranslationTask):
             view = training_view(self.cfg, self.vocabulary, self.module, epoch or 1)
         else:
             view = held_out_view(Path(self.cfg.data) / split, self.vocabulary, self.module)
+        if not len(view):
+            raise InputError(f"no stanza of {split} is left: raise --epoch-share or a weight, or lower --random-test")
         view.pads_left = not self._are_ours
         self.datasets[split] = view
 
@@ -148,6 +159,8 @@ class TibetanPoemTask(TranslationTask):
             raise InputError(
                 "--constraints and --match-source-len cannot keep a metre; to fix words, use `tibpoem write --template`"
             )
+        if min(flags.beam, flags.nbest) < 1 or not flags.temperature > 0:
+            raise InputError("--beam and --nbest must be at least 1, and --temperature above 0")
         flags.max_len_a, flags.max_len_b = 0, LINES_IN_STANZA * METRES[-1] + 1  # the metre sets the length
         if flags.score_reference:
             return super().build_generator(models, flags, **options)

@@ -1,5 +1,5 @@
-"""Loads the plugin."""
+"""Loads the plugin into one of fairseq's commands."""
 
-from .. import plugin
+from ..plugin.messages import report_input_errors
 
-__all__ = ["plugin"]
+report_input_errors()
