@@ -12,6 +12,7 @@ import re
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 from tibpoem_fairseq.atomic import new_folder
@@ -47,7 +48,7 @@ def corpus_file(source: str, path: Path, root: Path) -> tuple[str, bytes]:
     return f"{volume[0]}.txt" if volume else "_".join(path.relative_to(root).parts), path.read_bytes()
 
 
-def fetch(row: dict[str, str], remote: str, output: Path, held_out: set[str]) -> None:
+def fetch(row: dict[str, str], remote: str, output: Path, is_wanted: Callable[[str], bool]) -> None:
     name, repository, commit, paths = (row[column] for column in COLUMNS)
     if not re.fullmatch(r"\w[\w.-]*", name) or not re.fullmatch(r"[0-9a-f]{7,64}", commit):
         raise InputError(f"{name!r} needs a plain name and a commit hash")
@@ -61,7 +62,7 @@ def fetch(row: dict[str, str], remote: str, output: Path, held_out: set[str]) ->
             raise InputError(f"{repository} has no file that matches {paths}")
         root = Path(os.path.commonpath([path.parent for path in files]))
         for file_name, content in (corpus_file(name, path, root) for path in files):
-            if f"{name}/{file_name}" not in held_out:
+            if is_wanted(f"{name}/{file_name}"):
                 (folder / file_name).write_bytes(content)
 
 
@@ -70,6 +71,7 @@ def main() -> int:
     parser.add_argument("output", type=Path)
     parser.add_argument("--sources", type=Path, default=EXAMPLES / "SOURCES.tsv")
     parser.add_argument("--held-out", type=Path, default=EXAMPLES / "held-out-files.txt", help="files to leave out")
+    parser.add_argument("--only-held-out", action="store_true", help="fetch those instead, for the benchmark")
     parser.add_argument("--remote", default="https://github.com", help="where the repositories are")
     args = parser.parse_args()
     try:
@@ -78,7 +80,8 @@ def main() -> int:
         if not set(COLUMNS) <= set(rows.fieldnames or ()):
             raise InputError(f"{args.sources} needs the columns {', '.join(COLUMNS)}")
         for row in rows:
-            fetch(row, args.remote, args.output, held_out)
+            if not args.only_held_out or any(file.startswith(f"{row['name']}/") for file in held_out):
+                fetch(row, args.remote, args.output, lambda file: (file in held_out) == args.only_held_out)
     except (InputError, OSError) as error:
         print(error, file=sys.stderr)
         return 2

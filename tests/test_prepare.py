@@ -168,3 +168,5 @@ def test_sources_are_fetched_at_their_commit(tmp_path):
         "001.txt": "old",
         "NG1.txt": "zla ba\nshar",
     }
+    run("python", ROOT / "scripts" / "fetch_corpus.py", tmp_path / "held-out", "--only-held-out", *options)
+    assert [path.read_text() for path in (tmp_path / "held-out").rglob("*.txt")] == ["held"]

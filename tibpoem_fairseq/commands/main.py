@@ -48,9 +48,7 @@ _COMMANDS = (
     tally,
     attention,
 )
-_FOR_TRAINING = (
-    "torch fairseq onnx sentencepiece sacrebleu rouge_score gensim sklearn scipy matplotlib hydra omegaconf".split()
-)
+_FOR_TRAINING = "torch fairseq onnx sentencepiece sacrebleu rouge_score nltk gensim sklearn scipy matplotlib hydra omegaconf".split()
 
 
 def _parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
