@@ -5,13 +5,16 @@ TOPIC ?= ཟླ་བ
 override TOPIC := $(value TOPIC)
 export TOPIC
 
-.PHONY: poem studio test lint setup setup-train browser
+.PHONY: poem studio train test lint setup setup-train browser
 
 poem: setup
 	@$(BIN)/tibpoem write -- "$$TOPIC"
 
 studio: setup
 	@$(BIN)/tibpoem serve
+
+train: setup-train
+	@PATH="$(CURDIR)/$(BIN):$$PATH" scripts/train_on_anthology.sh checkpoints/anthology
 
 test: .venv/.test-tools browser
 	$(BIN)/python -m pytest

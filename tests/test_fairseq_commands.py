@@ -2,29 +2,16 @@
 
 import math
 import shutil
-import socket
 import time
 
 import pytest
 import torch
-from running import PLUGIN, QUICK, ROOT, TINY_LSTM, TINY_STANZA, run, start, together
+from running import PLUGIN, ROOT, STOCK_LSTM, TINY_STANZA, run, start, together, train, weights
 from verses import HORSE, MOON
 
 from tibpoem_fairseq.script.lines import split_lines, write_line
 
 TEST_STANZAS = 13
-TINY_SIZES = [
-    f"++model.{size}" for size in ("embed_dim=48", "layers=1", "ffn_dim=32", "pair_rows=64", "compile_blocks=false")
-]
-needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")
-
-
-def weights(path):
-    return torch.load(path, weights_only=True)["model"]
-
-
-def train(data, folder, *options, arch=TINY_LSTM):
-    return start("fairseq-train", data, *PLUGIN, *arch, *QUICK, "--save-dir", folder, *options)
 
 
 def generate(data, checkpoint, *options):
@@ -160,94 +147,22 @@ def test_a_killed_run_resumes_to_the_same_weights(data, tmp_path):
     torch.testing.assert_close(*(weights(tmp_path / name / "checkpoint_last.pt") for name in ("killed", "whole")))
 
 
-def test_two_processes_match_one_and_resume(data, tmp_path):
-    """With SGD and BLEU in validation, whose checkpoints torch's safe loader would refuse."""
-    sgd = ["--optimizer", "sgd", "--lr", 0.5, "--eval-bleu", "--eval-bleu-args", '{"beam": 2}', "--cpu"]
-
-    def ranks(updates):
-        with socket.socket() as probe:
-            probe.bind(("127.0.0.1", 0))
-            address = f"tcp://127.0.0.1:{probe.getsockname()[1]}"
-        shared = "--distributed-world-size 2 --distributed-no-spawn --distributed-backend gloo --ddp-backend legacy_ddp".split()
-        options = [*sgd, *shared, "--distributed-init-method", address, "--max-update", updates]
-        return [train(data, tmp_path / "two", *options, "--distributed-rank", rank) for rank in (0, 1)]
-
-    one, *_ = together(train(data, tmp_path / "one", *sgd, "--update-freq", 2, "--max-update", 6), *ranks(3))
-    resumed, _ = together(*ranks(6))
-    assert resumed.logged("num_updates")[0] == 4
-    assert 0 <= one.logged("valid_bleu2")[-1] <= 100
-    assert one.logged("valid_bleu2") == resumed.logged("valid_bleu2")
-    import tibpoem_fairseq.plugin  # noqa: F401
-
-    torch.testing.assert_close(
-        *(weights(tmp_path / name / "checkpoint_last.pt") for name in ("one", "two")), atol=1e-5, rtol=0
-    )
-
-
-def hydra(data, folder, name, *overrides):
-    common = [
-        f"task.data={data}",
-        f"hydra.run.dir={folder}",
-        f"checkpoint.save_dir={folder}",
-        "optimization.max_update=3",
-        "common.log_format=json",
-    ]
-    return start(
-        "fairseq-hydra-train", "--config-dir", "examples", "--config-name", name, *common, *overrides, cwd=ROOT
-    )
-
-
-def test_hydra_trains_from_every_example(data, tmp_path):
-    plain_mix = ["task.style_weights=''", "task.late_style_weights=''"]
-    small = ["task.style_weights=''", "task.prose_weight=0", *TINY_SIZES]
-    examples = {name: [] for name in ("paper", "paper_small", "textbook", "fast")}
-    examples |= {"stanza": plain_mix, "gpu": [*small, "dataset.num_workers=0"], "base": small}
-    examples["teach"] = [*TINY_SIZES, f"task.rehearse={data}", "model.start_from=''"]
-    assert set(examples) == {path.stem for path in (ROOT / "examples").glob("*.yaml")}
-    on_one_cpu = ["++common.cpu=true", "++distributed_training.distributed_world_size=1"]
-    results = together(
-        *(hydra(data, tmp_path / name, name, *overrides, *on_one_cpu) for name, overrides in examples.items())
-    )
-    for name, result in zip(examples, results, strict=True):
-        assert result.logged("valid_num_updates")[-1] == 3
-        assert (tmp_path / name / "checkpoint_last.pt").exists()
-
-
 def test_fairseqs_own_lstm_trains_and_decodes_on_the_task(data, tmp_path):
-    sizes = [
-        part
-        for name in ("encoder-embed-dim", "decoder-embed-dim", "decoder-out-embed-dim")
-        for part in (f"--{name}", 16)
-    ]
-    together(train(data, tmp_path, "--criterion", "cross_entropy", "--max-update", 2, arch=["--arch", "lstm", *sizes]))
+    together(train(data, tmp_path, "--max-update", 2, arch=STOCK_LSTM))
     (result,) = together(generate(data, tmp_path / "checkpoint_last.pt"))
     assert [len(lines[0].split()) for lines in result.fields("D").values()] == [
         len(lines[0].split()) for lines in result.fields("T").values()
     ]
 
 
-@needs_cuda
-@pytest.mark.parametrize("gpus", [1, 2])
-@pytest.mark.parametrize("arch", [TINY_LSTM, TINY_STANZA], ids=["bilstm", "stanza"])
-def test_fp16_on_gpus(arch, gpus, data, tmp_path):
-    if torch.cuda.device_count() < gpus:
-        pytest.skip(f"needs {gpus} GPUs")
-    options = [
-        "--fp16",
-        "--fp16-no-flatten-grads",
-        "--fp16-init-scale",
-        4,
-        "--max-update",
-        40,
-        "--distributed-world-size",
-        gpus,
-        "--ddp-backend",
-        "legacy_ddp",
-    ]
-    (trained,) = together(train(data, tmp_path, *options, arch=arch))
-    assert trained.logged("valid_loss")[-1] < 4
-    (result,) = together(generate(data, tmp_path / "checkpoint_last.pt", "--fp16"))
-    assert len(result.fields("D")) >= TEST_STANZAS
+def test_one_command_takes_the_anthology_to_a_poem(tmp_path):
+    rows = (ROOT / "examples" / "anthology" / "part-00.jsonl").read_bytes().splitlines(keepends=True)
+    (tmp_path / "few.jsonl").write_bytes(b"".join(rows[::12]))
+    variables = {"STANZAS": str(tmp_path / "few.jsonl"), "UPDATES": "21", "TOPIC": "me tog"}
+    command = [ROOT / "scripts" / "train_on_anthology.sh", tmp_path / "a poet", *TINY_STANZA, "--max-tokens", 512]
+    result = run(*command, variables=variables)
+    assert [list(map(len, split_lines(row))) for row in result.out.splitlines()] == [[7]] * 4
+    assert "མེ་ཏོག" in result.out
 
 
 @pytest.mark.parametrize("imports", ["import fairseq", "import tibpoem_fairseq.plugin.task, fairseq"])

@@ -4,6 +4,7 @@ import ctypes
 import signal
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 from ..errors import InputError
@@ -19,17 +20,10 @@ def _end_with_parent() -> None:
 
 def run_fairseq(command: str, *arguments: object) -> None:
     """Run fairseq-COMMAND on our task, passing on its progress but not the pages of settings that it prints."""
-    call = [
-        sys.executable,
-        "-W",
-        "ignore",
-        "-m",
-        f"fairseq_cli.{command}",
-        "--user-dir",
-        PACKAGE,
-        "--task",
-        "tibetan_poem",
-    ]
+    if not find_spec("fairseq"):
+        raise ModuleNotFoundError(name="fairseq")
+    call = [sys.executable, "-W", "ignore", "-m", f"fairseq_cli.{command}"]
+    call += ["--user-dir", str(PACKAGE), "--task", "tibetan_poem"]
     tail: list[str] = []
     with subprocess.Popen(
         list(map(str, [*call, *arguments])),
@@ -53,14 +47,5 @@ def run_fairseq(command: str, *arguments: object) -> None:
 
 def binarise(folder: Path, splits: list[str], workers: int) -> None:
     prefixes = [part for split in splits for part in (f"--{split}pref", folder / f"{split}.txt")]
-    run_fairseq(
-        "preprocess",
-        "--only-source",
-        "--srcdict",
-        folder / "dict.txt",
-        *prefixes,
-        "--destdir",
-        folder,
-        "--workers",
-        workers,
-    )
+    options = ["--only-source", "--srcdict", folder / "dict.txt", "--destdir", folder, "--workers", workers]
+    run_fairseq("preprocess", *options, *prefixes)
