@@ -1,4 +1,4 @@
-"""How far `check` can be trusted: false alarms on real stanzas, and errors planted in those that it passes."""
+"""How far the rules of `check` can be trusted: false alarms on real stanzas, and errors planted in those that it passes."""
 
 import argparse
 import random
@@ -41,8 +41,13 @@ def problems(lines: Lines) -> set[tuple[int, str]]:
     }
 
 
+def share(flags: list[bool]) -> str:
+    """Two cells of a table."""
+    return f"{sum(flags):,} of {len(flags):,} | {sum(flags) / max(len(flags), 1):.1%}"
+
+
 def report(name: str, flags: list[bool]) -> None:
-    row(name, f"{sum(flags):,} of {len(flags):,}", f"{sum(flags) / len(flags):.1%}")
+    row(name, share(flags))
 
 
 def main() -> None:

@@ -98,9 +98,11 @@ def test_an_editors_rows():
     assert [row and row.counts for row in scan_rows([MOON[0], "", "zla ba shar", MOON[1]])] == [[7], None, [3], [7]]
 
 
-def test_the_command_exits_1_and_loads_no_model():
+def test_the_command_exits_1_and_by_rules_only_loads_no_model():
     text = "\n".join(MOON).replace("བདག་གི", "བདག་ཀྱི")
-    result = run("python", "-X", "importtime", "-m", "tibpoem_fairseq", "check", "-", typed=text, check=False)
+    result = run(
+        "python", "-X", "importtime", "-m", "tibpoem_fairseq", "check", "-", "--rules-only", typed=text, check=False
+    )
     assert result.status == 1
     assert "ནམ་མཁའི | ལམ་དུ | ཟླ་བ་ཤར" in result.out
     assert "line 4, particle" in result.out

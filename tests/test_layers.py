@@ -16,6 +16,7 @@ LAYERS = [
     "library",
     "preparation",
     "decoding",
+    "proofreading",
     "networks",
     "composing",
     "checking",

@@ -1,8 +1,10 @@
-"""Scan a poem: its metre, particles, spelling and punctuation. Exits 1 where it finds problems."""
+"""Check a poem: its metre, words, particles, spelling and punctuation. Exits 1 where it finds problems."""
 
 import sys
 from argparse import ArgumentParser, Namespace
 from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,6 +22,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--metre", "--meter", type=int, metavar="N", help="the metre intended (each stanza's commonest)"
     )
+    words = parser.add_mutually_exclusive_group()
+    words.add_argument("--model", default="default", metavar="NAME|DIR", help="the model that finds wrong words")
+    words.add_argument("--rules-only", action="store_true", help="look for no wrong words, and load no model")
     add_json_option(parser)
 
 
@@ -52,14 +57,25 @@ def _summary(parts: list["Scansion"], problems: int) -> str:
     return f"{_counted(problems, 'problem')} in {stanzas}." + f" Not taken as verse: {others}." * bool(others)
 
 
+def _checker(args: Namespace) -> Callable[[str, int | None], list["Scansion"]]:
+    if args.rules_only:
+        from ..prosody.scansion import scan
+
+        return scan
+    from ..checking.checker import check
+    from ..composing.folder import load_model
+
+    return partial(check, model=load_model(args.model))
+
+
 def run(args: Namespace) -> int:
     from ..documents.limits import CHECKED_BYTES
     from ..documents.text import read_document
-    from ..prosody.scansion import scan
 
     text = read_document(args.file, CHECKED_BYTES)
+    check = _checker(args)
     try:
-        stanzas = scan(text, args.metre)
+        stanzas = check(text, args.metre)
     except InputError as error:
         raise InputError(f"{args.file}: {error}") from None
     for stanza in stanzas:

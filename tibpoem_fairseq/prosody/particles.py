@@ -17,7 +17,6 @@ _FAMILIES = (
 )
 # The other forms are words too (དེ "that", སུ "who", ཞིང "field"), so never certainly wrong.
 _ONLY_PARTICLES = "གི ཀྱི གྱི གིས ཀྱིས གྱིས ཏུ ཀྱང ཏེ སྟེ ཅིང ཅེས དུ ཡི ཡིས".split()
-_FAMILY_OF = {form: family for family in _FAMILIES for form in family if form in _ONLY_PARTICLES}
 # After ན, ར and ལ an unwritten second suffix ད may call for these.
 _AFTER_HIDDEN_SUFFIX = ("ཏུ", "ཀྱང", "ཅིང", "ཅེས")
 # Words that only start like a particle, by their second syllables.
@@ -42,7 +41,7 @@ _STARTS_A_WORD = {
 }
 # Forms that are words too are surely particles only in certain company.
 _INDEFINITE = {"ཅིག": "གདབ", "ཤིག": "ས", "ཞིག": "ངནམརལ" + OPEN}
-_AFTER_PERISHING = frozenset("པ པས པར ན ནས ཅིང སྟེ ཀྱང ཚེ དུས གྱུར འགྱུར རྗེས སོང རལ པོ ཅེས མཐར འོག ཕྱིར ཏུ".split())
+_AFTER_PERISHING = frozenset("པ པས པར ན ནས ཅིང སྟེ ཀྱང ཚེ དུས གྱུར འགྱུར རྗེས སོང རལ པོ ཅེས མཐར འོག ཕྱིར ཏུ གསོ གསོས".split())
 _BEFORE_PERISHING = frozenset("ལུས ཅད ནས ལས པས བས ཀྱིས གྱིས གིས ཡིས".split())
 _AFTER_WHO = frozenset("ཞིག ཡང ལ ལས ཡི ཡིས ཡིན དང སུ དག ནི ཡོད ར རས རུ ཏ ཀ ལགས གང རེད ཀྱང ཞེས ཅི མ".split())
 _BEFORE_WHO = frozenset("གཞན དང ལ ན ནས ལས ཡང ཀྱང འདིར དེར པར བར ཕྱིར ཞིང ཅིང ཤིང གང མིན ཡིན མེད ཡོད ཁྱོད ཁྱེད ཁོང བདག ཅན མཁན དེང".split())
@@ -51,7 +50,10 @@ _FINAL = frozenset("གོ ངོ དོ ནོ སོ རོ".split())
 _QUESTION = frozenset("གམ ངམ སམ རམ".split())
 _QUESTION_AT_THE_END = frozenset("དམ ནམ".split())
 
-CHECKED_PARTICLES = frozenset(_FAMILY_OF)  # those that the syllable before alone can rule out
+_ECHOES = ({letter + ending: letter for letter in "གངདནབམརལས"} for ending in ("ོ", "མ"))  # final, and question
+_FAMILY_OF = {form: family for family in (*_FAMILIES, _INDEFINITE, *_ECHOES) for form in family}
+
+CHECKED_PARTICLES = frozenset(_ONLY_PARTICLES)  # those that the syllable before alone can rule out
 _SUSPECTS = CHECKED_PARTICLES | _FINAL | _QUESTION | _QUESTION_AT_THE_END | {"ཞིག", "སུ"}
 
 
@@ -61,14 +63,19 @@ def agreement_class(syllable: str) -> str:
 
 
 def form_after_class(letter: str, particle: str) -> str:
-    """The form of one of `CHECKED_PARTICLES` that agrees; the particle itself where that is in doubt."""
+    """The form that agrees; the particle itself where that is in doubt."""
     if not letter or (letter in "ནརལ" and particle in _AFTER_HIDDEN_SUFFIX):
         return particle
-    return next(form for form, letters in _FAMILY_OF[particle].items() if letter in letters)
+    return next((form for form, letters in _FAMILY_OF[particle].items() if letter in letters), particle)
 
 
 def form_after(previous: str, particle: str) -> str:
     return form_after_class(agreement_class(previous), particle)
+
+
+def agreeing_form(previous: str, syllable: str) -> str:
+    """What `syllable` should be if it is a particle, though it may well be a word."""
+    return form_after(previous, syllable) if syllable in _FAMILY_OF else syllable
 
 
 def starts_word(syllable: str, following: str | None) -> bool:
@@ -82,7 +89,7 @@ def _correct_word_form(previous: str, particle: str, following: str | None) -> s
     if particle == "ཞིག" and letter in tuple("གདབས"):  # it is also the verb "perish"
         if previous in _BEFORE_PERISHING or without_affix(following or "") in _AFTER_PERISHING:
             return None
-        return next(form for form, letters in _INDEFINITE.items() if letter in letters)
+        return form_after_class(letter, particle)
     if particle == "སུ" and following and letter not in ("", OPEN) and previous not in _BEFORE_WHO:
         return None if without_affix(following) in _AFTER_WHO or letter == "ས" else form_after_class(letter, "དུ")
     return None
@@ -90,7 +97,7 @@ def _correct_word_form(previous: str, particle: str, following: str | None) -> s
 
 def correction(previous: str, particle: str, following: str | None) -> str | None:
     """The right form where `particle` is certainly wrong; `following` is None at the end of a line."""
-    if starts_word(particle, following):
+    if starts_word(particle, following) or (previous, particle) == ("ཨ", "ཅེས"):  # ཨ་ཅེ is "elder sister"
         return None
     if particle == "གྱིས" and (following in (None, "ཤིག", "ལ", "དང", "ཨང") or previous in ("སུ", "ཏུ", "དུ", "རུ")):
         return None  # the imperative "do!"

@@ -1,0 +1,1 @@
+"""Finding wrong words made of real syllables. `docs/checking.md` says how."""
