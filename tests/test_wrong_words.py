@@ -8,6 +8,7 @@ from running import ROOT, run
 from verses import HORSE, MOON, MOTHER, SPRING, toy_stanzas, write_stanzas
 
 from tibpoem_fairseq import InputError, check
+from tibpoem_fairseq.checking import checker
 from tibpoem_fairseq.checking.checker import check_rows
 from tibpoem_fairseq.documents.stanza_file import read_stanzas
 from tibpoem_fairseq.evaluation.planting import Planter
@@ -132,6 +133,14 @@ def test_an_editors_rows_keep_their_own_slips():
     assert [row and [(one.line, one.suggestion) for one in row.problems] for row in rows] == [
         None, [], [], [], [(1, "ཐམས")], None, None, None, [(1, None)]
     ]  # fmt: skip
+
+
+def test_only_a_stanza_that_changed_is_read_again(monkeypatch):
+    check_rows([*MOON, *SPRING])
+    read = []
+    monkeypatch.setattr(checker, "find_slips", lambda _, stanzas, margin: read.extend(stanzas) or [[]] * len(stanzas))
+    check_rows([*MOON, *SPRING[::-1], *SPRING[::-1]])
+    assert [stanza.lines for stanza in read] == [tuple(map(syllables, SPRING[::-1]))]
 
 
 def test_the_command(tibpoem, tmp_path):

@@ -9,7 +9,7 @@ from itertools import accumulate, pairwise
 
 from ..proofreading.known_words import two_syllable_words, word_pairs
 from ..proofreading.ngrams import shipped_ngrams
-from ..prosody.remarks import Remark, remark
+from ..prosody.remarks import Remark, by_line, remark
 from ..prosody.scansion import Scansion
 from ..script.lines import write_word
 from ..words.glossary import senses_of
@@ -48,7 +48,7 @@ def _line_notes(number: int, feet: Sequence[Sequence[str]], metre: int, notes: l
 def notes_by_words(scansion: Scansion) -> list[Remark]:
     """Its notes, with those on split words, and without those on a word that only starts like a particle."""
     notes = []
-    for number, (feet, count) in enumerate(zip(scansion.feet, scansion.counts, strict=True), 1):
-        own = [note for note in scansion.notes if note.line == number]
+    lines = zip(scansion.feet, scansion.counts, by_line(scansion.notes, len(scansion.lines)), strict=True)
+    for number, (feet, count, own) in enumerate(lines, 1):
         notes += _line_notes(number, feet, count, own) if count == scansion.metre else own
     return notes

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ..proofreading.confusions import Kind
 from ..proofreading.proofreader import Slip
 from ..prosody.particles import line_corrections
-from ..prosody.remarks import Remark, remark
+from ..prosody.remarks import Remark, by_line, remark
 from ..script.lines import Line
 
 _KEYS = {
@@ -51,7 +51,8 @@ def _with_slip(problems: list[Remark], slip: Slip, line: Line) -> list[Remark]:
 
 
 def with_slips(problems: Sequence[Remark], slips: Sequence[Slip], lines: Sequence[Line]) -> list[Remark]:
-    by_line = [[one for one in problems if one.line == number] for number in range(1, len(lines) + 1)]
+    grouped = by_line(problems, len(lines))
     for slip in slips:
-        by_line[slip.line] = _with_slip(by_line[slip.line], slip, lines[slip.line])
-    return [one for own in by_line for one in sorted(own, key=lambda one: -1 if one.syllable is None else one.syllable)]
+        own = _with_slip(grouped[slip.line], slip, lines[slip.line])
+        grouped[slip.line] = sorted(own, key=lambda one: -1 if one.syllable is None else one.syllable)
+    return [one for own in grouped for one in own]

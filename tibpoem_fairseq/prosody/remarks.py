@@ -1,5 +1,6 @@
 """What the checker has to say. Each message has a key and arguments, so that it can be put in other languages."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 # A key's kind, and its English wording. Keys and the names of their arguments are stable.
@@ -55,3 +56,10 @@ def remark(line: int, key: str, at: int | None = None, **arguments: str | int) -
     kind, wording = MESSAGES[key]
     suggestion = str(arguments["right"]) if "right" in arguments else None
     return Remark(line, kind, wording.format(**arguments), key, arguments, suggestion, at)
+
+
+def by_line(remarks: Iterable[Remark], lines: int) -> list[list[Remark]]:
+    grouped: list[list[Remark]] = [[] for _ in range(lines)]
+    for one in remarks:
+        grouped[one.line - 1].append(one)
+    return grouped
