@@ -20,7 +20,8 @@ from tibpoem_fairseq.web.server import listen
 
 CONTROL = Keys.COMMAND if sys.platform == "darwin" else Keys.CONTROL
 _PATH = os.pathsep.join([os.environ["PATH"], str(Path(sys.prefix) / "geckodriver" / "bin")])  # see `make browser`
-_CHROMIUM_FLAGS = "--headless --disable-gpu --disable-quic --disable-component-update --disable-dev-shm-usage".split()
+_CHROMIUM_FLAGS = """--headless --disable-gpu --disable-dev-shm-usage
+    --disable-quic --disable-background-networking --disable-component-update --disable-sync""".split()
 _PATIENCE = 60  # seconds
 
 
@@ -31,7 +32,7 @@ def eventually(observe, expected=True):
         with suppress(StaleElementReferenceException):
             if (seen := observe()) == expected or (expected is True and seen):
                 return seen
-        time.sleep(0.03)
+        time.sleep(0.05)
     raise AssertionError(f"expected {expected!r}, but still saw {seen!r}")
 
 

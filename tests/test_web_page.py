@@ -40,15 +40,17 @@ def browser(request, tmp_path_factory):
 
 
 def start(page, address, **stored):
-    page.driver.get(f"{address}static/OFL.txt")
+    if page.driver.current_url != address:
+        page.driver.get(f"{address}static/OFL.txt")
     stored = {f"tibpoem-{key}": json.dumps(value) for key, value in ({"language": "en"} | stored).items()}
-    page.run("localStorage.clear(); sessionStorage.clear(); Object.assign(localStorage, arguments[0])", stored)
+    page.run("Storage.prototype.setItem = () => {}; localStorage.clear(); sessionStorage.clear()")
+    page.run("Object.assign(localStorage, arguments[0])", stored)
     page.open(address)
 
 
 @pytest.fixture
 def page(browser, address):
-    browser.resize(1200, 1000)
+    browser.resize(1040, 700)
     browser.faults.clear()
     start(browser, address)
     yield browser

@@ -7,6 +7,7 @@ from typing import Any
 
 from ..errors import InputError
 from ..library.search import find_read
+from ..vocabulary.rows import MOST_TOPICS
 from ..words.glossary import senses_of
 from ..words.meanings import nearest
 from ..words.names import nearest_names
@@ -27,12 +28,16 @@ def _is_readable(text: str) -> bool:
 
 def topic_readings(texts: Sequence[str]) -> list[Reading]:
     try:
-        return read_topics(texts)
+        readings = read_topics(texts)
     except InputError as error:
         parts = [part.strip() for part in re.split("[,;，、；]", ",".join(texts))]
         if not (word := next((part for part in parts if part and not _is_readable(part)), None)):
             raise
         raise Refusal("unknown-word", str(error), word=word, nearest=nearest(word[:_LONGEST_WORD])) from None
+    if len(readings) > MOST_TOPICS:
+        message = f"a poem takes at most {MOST_TOPICS} topics, not {len(readings)}"
+        raise Refusal("too-many-topics", message, most=MOST_TOPICS)
+    return readings
 
 
 def name_reading(text: str) -> Reading:

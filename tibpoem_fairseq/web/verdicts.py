@@ -15,10 +15,11 @@ from ..script.lines import write_word
 from ..script.reader import written_lines
 from ..script.syllable import has_tibetan
 from .desk import LONGEST_LINE, MOST_LINES, DeskLine, beside, has_gap, pieces, stanzas
-from .words import replaced, words_to_choose
+from .words import in_tibetan, replaced, words_to_choose
 
 Verdict = dict[str, Any]
 _OUTSIDE_VERSE = ("spelling", "unread")  # the kinds of problem that a heading can have
+_PART_WYLIE = Remark(1, "spelling", "part of the line is in Wylie", "part-wylie")
 _TOO_LONG = Remark(1, "unread", "not checked, because it is too long for one line", "too-long")
 
 
@@ -46,10 +47,12 @@ def _unscanned(text: str, scansion: Scansion | None) -> Verdict:
 def _verdict(text: str, scansion: Scansion | None, is_verse: bool) -> Verdict:
     if not scansion or not pieces(text):
         return _unscanned(text, scansion)
-    problems = [found for found in scansion.problems if is_verse or found.kind in _OUTSIDE_VERSE]
+    problems = [_with_mend(found, text) for found in scansion.problems if is_verse or found.kind in _OUTSIDE_VERSE]
+    if has_tibetan(text) and (mended := in_tibetan(text)) != text:
+        problems = [asdict(replace(_PART_WYLIE, suggestion=mended)) | {"mended": mended}]
     return {
         "written": text if has_tibetan(text) else " ".join([scansion.lines[0], *beside(text)]),
-        "problems": [_with_mend(found, text) for found in problems],
+        "problems": problems,
         "notes": [_with_mend(found, text) for found in scansion.notes if is_verse],
         "words": words_to_choose(text, scansion.metre if is_verse else None),
     } | ({"count": scansion.counts[0], "metre": scansion.metre, "feet": scansion.feet[0]} if is_verse else {})

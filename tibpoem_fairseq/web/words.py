@@ -4,16 +4,19 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from ..errors import InputError
 from ..prosody.metre import beat_range
 from ..prosody.particles import form_after, line_corrections
 from ..script.lines import Line, syllables, write_line, write_word
-from ..script.syllable import final_letter
+from ..script.syllable import TSHEG, final_letter
+from ..script.typed import read_word
 from ..words.glossing import Gloss, gloss
 from ..words.synonyms import synonyms_of
 from .desk import beside, pieces
 
 _SYLLABLE = re.compile("[ༀ༵༷ཀ-\u0f7e\u0f80-\u0fbc]+ཿ?")
 _FREE_FORMS = {"འི": "གི", "ར": "དུ", "ས": "གིས"}  # one of each fused particle's family
+_WYLIE_WORDS = re.compile("(?<![^་ ])([A-Za-z'][A-Za-z'+. ]*+)(?![ཱ-ྼ])་?")
 _ENDING = re.compile("[་༌།༎\\s]*")
 
 
@@ -32,6 +35,21 @@ def replaced(text: str, start: int, end: int, written: str, with_ending: bool = 
     if end == len(line) and (with_ending or "།" in after):  # a new last letter may want another ending
         return " ".join([before + write_line(syllables(written)), _ENDING.sub("", after, count=1)]).rstrip()
     return before + written + after
+
+
+def in_tibetan(text: str) -> str:
+    """A Tibetan line, with the words that were typed into it in Wylie put into Tibetan script."""
+
+    def converted(found: re.Match[str]) -> str:
+        try:
+            return write_word(read_word(found[1])) + TSHEG
+        except InputError:
+            return found[0]
+
+    verse = re.split(r"[(\[（]", "".join(text.rpartition("།")[:2]) or text)[0]
+    mixed = _WYLIE_WORDS.sub(converted, verse)
+    line = pieces(mixed) if mixed != verse and not re.search("[A-Za-z]", mixed) else ()
+    return " ".join([write_line(line), text[len(verse) :].lstrip()]).rstrip() if line else text
 
 
 def _in_place_of(word: Gloss) -> Iterator[Line]:
