@@ -45,11 +45,12 @@ def _unscanned(text: str, scansion: Scansion | None) -> Verdict:
 
 
 def _verdict(text: str, scansion: Scansion | None, is_verse: bool) -> Verdict:
+    if scansion and has_tibetan(text) and (mended := in_tibetan(text)) != text:
+        problem = asdict(replace(_PART_WYLIE, suggestion=mended)) | {"mended": mended}
+        return {"written": mended, "problems": [problem], "notes": [], "words": []}
     if not scansion or not pieces(text):
         return _unscanned(text, scansion)
     problems = [_with_mend(found, text) for found in scansion.problems if is_verse or found.kind in _OUTSIDE_VERSE]
-    if has_tibetan(text) and (mended := in_tibetan(text)) != text:
-        problems = [asdict(replace(_PART_WYLIE, suggestion=mended)) | {"mended": mended}]
     return {
         "written": text if has_tibetan(text) else " ".join([scansion.lines[0], *beside(text)]),
         "problems": problems,

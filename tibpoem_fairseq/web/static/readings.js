@@ -10,15 +10,16 @@ let last = { asked: null };
 
 const subject = ({ topics, weave } = formRequest()) => JSON.stringify({ topics, weave });
 const tibetan = (text) => element("b", { lang: "bo" }, text);
+const briefly = (sense) => meaningOf(sense).split(/, (?![^(]*\))|、(?![^（]*）)/)[0];
 // Null until the form as it stands has been read.
 export const readings = () => (last.asked === subject() && last.reply) || null;
 
 function topicRow(reading, all) {
   const choose = (sense) => fillForm({ topics: all.map((other) => (other === reading ? sense.word : other.typed)).join(", ") });
   const offer = (sense) => element("button", { type: "button", onclick: () => choose(sense) }, tibetan(sense.word), ` ${meaningOf(sense)}`);
-  const meaning = reading.senses.slice(0, 2).map(meaningOf).join("; ");
+  const meaning = reading.senses.slice(0, 2).map(briefly).join("; ");
   const typed = reading.typed === reading.word ? "" : `${reading.typed}: `;
-  const read = element("span", { className: "read" }, typed, tibetan(reading.word), meaning && ` ${meaning}`);
+  const read = element("span", { className: "read" }, typed, tibetan(reading.word), meaning && ` ‘${meaning}’`);
   return element("p", {}, read, reading.others.length > 0 && element("span", {}, say("or")), ...reading.others.map(offer));
 }
 

@@ -17,13 +17,13 @@ function wordPanel(word, accept) {
   ].filter(Boolean);
 }
 
-function wordRow({ words, feet = [], problems, count, metre }, panel, accept) {
-  const opensFoot = feet.flatMap((foot) => foot.map((_, at) => at === 0));
+function wordRow({ words, feet, problems, count, metre }, panel, accept) {
+  const opensFoot = feet?.flatMap((foot) => foot.map((_, at) => at === 0)) ?? words.flatMap((word) => word.syllables.map(() => false));
   const faulty = new Set(problems.map((problem) => problem.syllable));
   let place = 0;
   const syllable = (text) => {
     const at = place++;
-    const mark = opensFoot[at + 1] === false || !feet.length ? "་" : "";
+    const mark = opensFoot[at + 1] === false ? "་" : "";
     return element("span", { className: `${opensFoot[at] ? "foot" : ""} ${faulty.has(at) ? "faulty" : ""}` }, text + mark);
   };
   const choose = (word, chosen) => {
