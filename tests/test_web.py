@@ -201,7 +201,12 @@ def test_a_line_that_cannot_be_read_has_a_remark(text, post):
 )
 def test_a_suggestion_changes_only_its_place(typed, mended, post):
     (verdict,) = post("desk/verdicts", lines=on_desk(typed))["lines"]
-    assert [problem["mended"] for problem in verdict["problems"]] == [mended]
+    assert [problem["mended"] for problem in verdict["problems"] if problem["kind"] != "word"] == [mended]
+
+
+def test_a_wrong_word_has_its_mend(post):
+    (verdict, *_) = post("desk/verdicts", lines=on_desk(MOON[0].replace("མཁའི", "ཁའི"), *MOON[1:]))["lines"]
+    assert ("word", MOON[0]) in [(problem["kind"], problem["mended"]) for problem in verdict["problems"]]
 
 
 @pytest.mark.parametrize(
