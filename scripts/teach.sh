@@ -1,0 +1,15 @@
+#!/usr/bin/env bash
+# Teach the anthology to a base model on two cores, and export the result. Run it again to resume.
+set -euo pipefail
+if [ $# -lt 4 ]; then
+    echo "usage: $0 BASE_MODEL_FOLDER data-bin/ITS_DATA CHECKPOINT_FOLDER MODEL_FOLDER [HYDRA_OVERRIDE ...]" >&2
+    exit 2
+fi
+root=$(realpath "$(dirname "$0")/..") base=$(realpath "$1") classical=$(realpath "$2") run=$(realpath -m "$3") model=$4
+shift 4
+
+"$root/scripts/prepare_anthology.sh" "$classical" "$run/data"
+"$root/scripts/train_on_cores.sh" 2 teach task.data="$run/data" task.rehearse="$classical" model.start_from="$base" \
+    hydra.run.dir="$run" checkpoint.save_dir="$run" "$@"
+tibpoem export "$run/checkpoint_last.pt" -o "$model" --int8 --default-style lyric --metres 6 7 8 9 11 13 15 \
+    --trust-spelling --marks "$root/examples/readings/marked.jsonl"
