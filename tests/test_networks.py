@@ -41,6 +41,8 @@ VARIANTS = [
         for kind, score in itertools.product(("local", "global"), ("dot", "general", "concat"))
     ),
     {"attention": "none", "encoder_directions": 1, "encoder_hidden": 32, "cell": "rnn"},
+    {"attention": "none", "encoder_directions": 1, "encoder_layers": 1, "decoder_layers": 1, "cell": "rnn"},
+    {"attention": "none", "encoder_layers": 1},
     {"tied_output": "on", "countdown": "on", "common_syllables": FIRST + 4},
     None,
 ]

@@ -107,14 +107,14 @@ class BiLSTMLuong(Network):
             memory = pad_packed_sequence(packed, batch_first=True, total_length=source.shape[1])[0]
         else:
             memory, final = self.encoder(vectors)
-        state = {"metre": metres_of(source)}
+        state = {"metre": metres_of(source), "memory": memory}  # even if unread: ONNX export needs it to be an output
         for name, part in zip("hc", _as_parts(final), strict=False):
             top = torch.cat([part[at] for at in range(-self.config.encoder_directions, 0)], -1)
             state[name] = self.bridge(top)[:, None].expand(-1, self.config.decoder_layers, -1)  # (B, layers, D)
         if self.attention is not None:
             # The dot score needs equal widths; the bridge already maps one to the other.
             keys = self.bridge(memory) if self.attention.score == "dot" else self.attention.to_keys(memory)
-            state |= {"memory": memory, "keys": keys, "padding": padding}
+            state |= {"keys": keys, "padding": padding}
         if self.feeds_input:
             state["fed"] = memory.new_zeros(source.shape[0], 1, self.output.embedding.embedding_dim)
         return state
