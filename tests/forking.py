@@ -30,9 +30,11 @@ def _run(command, arguments, folder, cwd, environment):
 class Forked:
     """As much of `subprocess.Popen` as the tests use."""
 
-    def __init__(self, command, arguments, environment, cwd=None):
+    def __init__(self, command, arguments, environment, cwd=None, errors=None):
         self.scratch = tempfile.TemporaryDirectory()
         self.folder = Path(self.scratch.name)
+        if errors:
+            (self.folder / "err").symlink_to(errors)
         for name in ("out", "err"):
             (self.folder / name).touch()
         os.mkfifo(self.folder / "in")
@@ -41,7 +43,7 @@ class Forked:
         )
         self.process.start()
         self.stdin = (self.folder / "in").open("w", encoding="utf-8")
-        self.kill = self.process.kill
+        self.kill, self.terminate, self.wait = self.process.kill, self.process.terminate, self.process.join
 
     def poll(self):
         return self.process.exitcode

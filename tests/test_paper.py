@@ -1,15 +1,20 @@
 """Reproducing the paper, and drawing attention."""
 
 import math
+import runpy
 import time
+from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 import torch
-from running import ROOT, finish, run, start
+from forking import Forked
+from running import ROOT, finish, start
 from verses import MOON, STANZAS
 
 from tibpoem_fairseq.composing.folder import load_model
+from tibpoem_fairseq.errors import InputError
 from tibpoem_fairseq.evaluation import perplexity
 from tibpoem_fairseq.evaluation.arms import ARMS
 from tibpoem_fairseq.evaluation.attention import attention_panels, draw_attention
@@ -29,17 +34,36 @@ TINY += ["optimization.max_update=12", "checkpoint.save_interval_updates=4", "lr
 REAL = [Stanza(tuple(map(syllables, lines)), len(syllables(lines[0]))) for lines in STANZAS]
 
 
-def test_the_command_resumes_and_writes_tables_and_curves(data, tmp_path):
+@pytest.fixture
+def reproduce(monkeypatch, capsys):
+    """The script in this process, with its trainings forked."""
+
+    def forked(command, env, stdout, stderr):
+        return Forked(Path(command[0]).name, command[1:], env, errors=stderr.name)
+
+    main = runpy.run_path(SCRIPT)["main"]
+    main.__globals__["subprocess"] = SimpleNamespace(Popen=forked, DEVNULL=None)
+
+    def call(*arguments):
+        monkeypatch.setattr("sys.argv", list(map(str, [SCRIPT, *arguments])))
+        capsys.readouterr()
+        main()
+        return capsys.readouterr()
+
+    return call
+
+
+def test_the_command_resumes_and_writes_tables_and_curves(reproduce, data, tmp_path):
     runs = tmp_path / "བོད a=b,c"
-    mistyped = run("python", SCRIPT, data, "-o", runs, "model.cel=gru", check=False)
-    assert (mistyped.status, "cel" in mistyped.err) == (2, True)
+    with pytest.raises(InputError, match="'cel'"):
+        reproduce(data, "-o", runs, "model.cel=gru")
     stopped = start("python", SCRIPT, data, "-o", runs, *TINY)
     while not ARMS[0].model_folder(runs).exists() and stopped.poll() is None:
         time.sleep(0.05)
     stopped.terminate()
     assert finish(stopped, check=False).status == 143
 
-    result = run("python", SCRIPT, data, "-o", runs, *TINY)
+    result = reproduce(data, "-o", runs, *TINY)
     assert f"training {ARMS[0].name};" not in result.err
     assert all(learning_curve(runs / arm.name).keys() >= {4, 8, 12} for arm in ARMS)
     assert len({path.read_bytes() for path in runs.glob("*/model/?pm.safetensors")}) == len(ARMS)
@@ -51,8 +75,8 @@ def test_the_command_resumes_and_writes_tables_and_curves(data, tmp_path):
     assert "Every arm had 12 updates" in result.out
     assert "| 59.27 |" in result.out
 
-    other = run("python", SCRIPT, data, "-o", runs, "--recipe", "paper", check=False)
-    assert (other.status, "other data or settings" in other.err) == (2, True)
+    with pytest.raises(InputError, match="other data or settings"):
+        reproduce(data, "-o", runs, "--recipe", "paper")
 
 
 def test_the_random_test_is_never_trained_on(data):
