@@ -7,7 +7,7 @@ task:
   _name: tibetan_poem
   data: ???
   rehearse: ???
-  rehearse_ratio: 0.7
+  rehearse_ratio: 0.6
   poem_module: stanza
   precision: auto
   style_share: 1  # so that `any`, and with it `score`, stays classical
@@ -28,9 +28,9 @@ optimizer:
   _name: muon
   weight_decay: 0.05
 optimization:
-  lr: [0.001]
+  lr: [0.002]
   update_freq: [3]  # on each of two ranks
-  max_update: 500
+  max_update: 700
 lr_scheduler:
   _name: polynomial_decay
   warmup_updates: 10
