@@ -64,7 +64,7 @@ def test_what_may_have_been_meant():
 @pytest.mark.parametrize(
     ("words", "meant"),
     [("མཁས བ", {"པ": Kind.ENDING_BY_RULE}), ("ཆར བའི", {"པའི": Kind.ENDING_OF_NOUN}), ("དགའ ཝ", {"བ": Kind.ENDING}), ("ཆེན པོ", {}),
-     ("མཛེས ཞིང", {"ཤིང": Kind.PARTICLE}), ("ཡིན ངམ", {"ནམ": Kind.PARTICLE}), ("ཀུན ཏུ", {}), ("མ བྱས", {}),
+     ("མཛེས ཞིང", {"ཤིང": Kind.PARTICLE}), ("ཡིན ངམ", {"ནམ": Kind.PARTICLE}), ("ཀུན ཏུ", {}), ("སྲིད ལོ", {}), ("མ བྱས", {}),
      ("མི བྱས", {"བྱེད": Kind.VERB_STEM, "བྱ": Kind.VERB_STEM}), ("མ བྱ", {"བྱེད": Kind.VERB_STEM, "བྱས": Kind.VERB_STEM})],
 )  # fmt: skip
 def test_what_grammar_suggests(words, meant):
@@ -104,6 +104,10 @@ def test_ngrams_are_probabilities_that_heed_two_syllables():
 )
 def test_each_kind_of_slip(stanza, right, wrong, problem):
     assert found(slipped(stanza, right, wrong)) == [problem]
+
+
+def test_a_stem_that_usage_accepts_passes():
+    assert found(["ཁྱེད་ཀྱི་བྱམས་པ་རྒྱུན་མི་ཆད། །", "ཕ་རོལ་འགྲམ་དུ་མི་སླེབས་སོ། །"]) == []
 
 
 def test_slips_side_by_side_are_all_found():

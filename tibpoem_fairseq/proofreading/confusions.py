@@ -75,7 +75,7 @@ def _is_only_ending(previous: str, ending: str) -> bool:
 
 def by_grammar(previous: str, syllable: str) -> Iterator[tuple[str, Kind]]:
     """The slips that depend on the syllable before."""
-    if (form := agreeing_form(previous, syllable)) != syllable:
+    if (form := agreeing_form(previous, syllable)) != syllable and syllable != "ལོ":  # "they say", after any letter
         yield form, Kind.PARTICLE
     if ending := _ENDING.fullmatch(syllable):
         takes_only_pa = agreement_class(previous) not in ("", "ང", "ར", "ལ", OPEN)

@@ -14,7 +14,7 @@ from ..vocabulary.symbols import Vocabulary
 from .confusions import Confusions, Kind, by_grammar
 from .known_words import word_pairs
 from .ngrams import LINE_END, OTHER_ID, joined, look_up, shipped_ngrams
-from .weights import COSTS, SURE, WEIGHTS
+from .weights import COSTS, RARER_STEM, SURE, WEIGHTS
 
 _COSTS = np.array([COSTS[kind] for kind in Kind], np.float32)
 
@@ -92,6 +92,7 @@ class Suggester:
         evidence = dict(zip(("pair_gain_here", "pair_gain_after", "triple_gain"), after - before, strict=False))
         evidence |= {"was_word": before[-1], "is_word": after[-1]}
         evidence |= {"sounds_the_same": spellings > 0, "log_spellings": np.log(spellings.clip(min=1))}
-        return Suspects(passage[spot], place[spot], right, kind, evidence).select(
-            np.argsort(place[spot], kind="stable")
-        )
+        is_usage = (kind == Kind.VERB_STEM) & (evidence["pair_gain_here"] < RARER_STEM)
+        kept = np.flatnonzero(~is_usage)
+        kept = kept[np.argsort(place[spot[kept]], kind="stable")]
+        return Suspects(passage[spot], place[spot], right, kind, evidence).select(kept)

@@ -20,6 +20,7 @@ WEIGHTS: dict[str, float] = _FITTED["weights"]
 COSTS: dict[Kind, float] = {kind: _FITTED["costs"][kind.name.lower()] for kind in Kind}
 MARGIN: float = _FITTED["margin"]  # the score that a correction needs
 SURE = MARGIN + 0.5  # the least score of one that the glossary vouches for
+RARER_STEM = 2.0  # in nats, after its negation, for a stem to be doubted: མི་ཆད is usual, whatever the grammars say
 
 # These trade time for slips found.
 SHORTLIST = 5.0  # how far below the margin a first estimate may be, and still be rescored
