@@ -16,7 +16,7 @@ task:
 model:
   _name: stanza_transformer_base
   start_from: ???
-  dropout: 0.1
+  dropout: 0.15
   compile_blocks: true
 criterion:
   _name: syllable_cross_entropy
@@ -29,8 +29,8 @@ optimizer:
   weight_decay: 0.05
 optimization:
   lr: [0.002]
-  update_freq: [3]  # on each of two ranks
-  max_update: 700
+  update_freq: [4]  # on each of two ranks
+  max_update: 350  # a little over three passes; after that it overfits
 lr_scheduler:
   _name: polynomial_decay
   warmup_updates: 10
