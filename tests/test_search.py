@@ -5,9 +5,9 @@ import random
 import numpy as np
 import pytest
 
-from tibpoem_fairseq.composing.choosers import Beam, Sampling
+from tibpoem_fairseq.composing.choosers import Beam, Culling, Sampling
 from tibpoem_fairseq.composing.layout import lay_out
-from tibpoem_fairseq.composing.ranker import Candidates, Ranker
+from tibpoem_fairseq.composing.ranker import NewLines, Ranker
 from tibpoem_fairseq.composing.request import Request
 from tibpoem_fairseq.composing.rules import HoldsTopic, NoLoop, Original
 from tibpoem_fairseq.composing.search import Draft, Forbidden, search
@@ -134,8 +134,22 @@ def test_a_topic_in_the_template_is_not_written_again(poet):
     assert (topic.places, topic.is_free) == ([7], False)
 
 
+def test_samples_go_on_from_the_lines_that_are_judged_best():
+    def judge(draft, hidden):
+        return (draft.beats[:, draft.place - 1] == C).astype(np.float32)
+
+    chooser = Culling([[seed] for seed in range(20)], 60, temperature=1, top_k=3)
+    chooser.kept = 1
+    draft = search(Bigrams(), Cache({}), Draft.of(1, np.full((20, 3), PAD_ID)), [], chooser, judge)
+    assert set(draft.jobs) == set(range(20))
+    assert (draft.beats[:, :2] == C).all()
+    assert set(draft.beats[:, 2]) == {A, B, C}
+    assert draft.sense.tolist() == (2 + (draft.beats[:, 2] == C)).tolist()
+
+
 def test_the_ranker_adds_up_its_weights():
-    log_probs = np.array([[-1.0] * 4, [0, 0, 0, -2]], np.float32)
-    stanzas = Candidates(np.array([[A, B, C, 9], [A, A, B, C]]), log_probs, np.array([[1, 0], [0, 2]], np.float32))
-    ranker = Ranker({"log_prob": 2, "least_likely_line": 1, "repeated_syllables": -3}, [0.5, 0.25])
-    np.testing.assert_allclose(ranker.scores(stanzas), [-2 - 1 - 0 + 0.5, -1 - 2 - 1 + 0.5])
+    beats = np.array([[[A, B, C], [9, 8, 7]], [[A, B, C], [A, B, B]]])
+    lines = NewLines(beats, np.array([[-1.0] * 3, [0, 0, -6]]), np.array([[1, 0], [0, 2]]))
+    ranker = Ranker({"log_prob": 2, "repeated_syllables": -1, "repeated_pairs": -3}, [0.5, 0.25], [0, 7, 0, 0])
+    logits = np.array([7 - 2 + 0.5, 7 - 4 - 3 - 3 + 0.5])
+    np.testing.assert_allclose(np.exp(ranker.log_chances(lines)), 1 / (1 + np.exp(-logits)), rtol=1e-5)

@@ -15,7 +15,7 @@ from tibpoem_fairseq.evaluation.planting import Planter
 from tibpoem_fairseq.proofreading.confusions import Confusions, Kind, by_grammar
 from tibpoem_fairseq.proofreading.letters import letters_of
 from tibpoem_fairseq.proofreading.ngrams import LINE_END, Ngrams
-from tibpoem_fairseq.proofreading.proofreader import batches, find_slips, have_slips, weigh
+from tibpoem_fairseq.proofreading.proofreader import batches, find_slips, weigh
 from tibpoem_fairseq.proofreading.weights import REACH
 from tibpoem_fairseq.prosody.remarks import MESSAGES
 from tibpoem_fairseq.prosody.stanza import Stanza
@@ -178,14 +178,13 @@ def planted(model):
 def test_most_planted_slips_are_corrected_and_few_sound_stanzas_flagged(model, planted):
     slips = find_slips(model, [slip.stanza for slip in planted])
     assert np.mean([slip[1:] in [one[:3] for one in own] for slip, own in zip(planted, slips, strict=True)]) > 0.7
-    assert np.mean(have_slips(model, EVERYDAY)) < 0.08
+    assert np.mean(list(map(bool, find_slips(model, EVERYDAY)))) < 0.08
 
 
 def test_a_stanza_is_judged_alike_alone_in_a_batch_and_for_the_composer(model, planted):
     stanzas = [*(slip.stanza for slip in planted[::15]), *EVERYDAY[::30]]
     together = [[slip[:4] for slip in own] for own in find_slips(model, stanzas)]
     assert together == [[slip[:4] for slip in find_slips(model, [stanza])[0]] for stanza in stanzas]
-    assert have_slips(model, stanzas) == list(map(bool, together))
 
 
 def test_a_branch_scores_as_the_corrected_stanza_does(model):

@@ -5,7 +5,7 @@ from functools import cache
 from weakref import WeakKeyDictionary
 
 from ..composing.folder import load_model
-from ..composing.model import Model, StanzaModel
+from ..composing.model import Model
 from ..composing.threads import in_batches
 from ..decoding.decoder import Decoder
 from ..errors import InputError
@@ -34,7 +34,7 @@ def _lines(scansion: Scansion) -> tuple[Line, ...]:
 
 
 def _slips(verses: Sequence[Verse], model: Model | None, margin: float = MARGIN) -> list[list[Slip]]:
-    if model and not isinstance(model, StanzaModel):
+    if model and not model.proofreads:
         raise InputError("finding wrong words takes a whole-stanza model, such as default; this one is a chain")
     if not verses:
         return []

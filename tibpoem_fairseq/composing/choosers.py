@@ -7,6 +7,8 @@ import numpy as np
 from ..decoding.decoder import Floats, Ids
 from .search import Draft
 
+_SAMPLES_FOR_EACH_KEPT = 6
+
 
 class Beam:
     def __init__(self, jobs: int, width: int) -> None:
@@ -20,7 +22,7 @@ class Beam:
 
 
 class Sampling:
-    """Independent samples. Each job has its own random numbers, so its batch-mates cannot change it.
+    """Random samples. Each job has its own random numbers, so its batch-mates cannot change it.
 
     Samples that agree so far share a row of the draft, and so cost the network only one.
     """
@@ -56,3 +58,20 @@ class Sampling:
         columns = (bounds > (self.draws[:, draft.place] * bounds[:, -1])[:, None]).argmax(1)
         distinct, self.rows = np.unique(rows * self.shortlist + columns, return_inverse=True)
         return np.divmod(distinct, self.shortlist)
+
+
+class Culling(Sampling):
+    """After each line, a job's samples all go on from the few of its rows that were judged best."""
+
+    def __init__(self, seeds: Sequence[Sequence[int]], width: int, temperature: float, top_k: int) -> None:
+        super().__init__(seeds, width, temperature, top_k)
+        self.kept = -(-width // _SAMPLES_FOR_EACH_KEPT)
+
+    def choose(self, draft: Draft, log_probs: Floats) -> tuple[Ids, Ids]:
+        if self.draws.size and not draft.place % draft.metre:
+            is_dead = np.isinf(draft.totals) | np.isinf(log_probs.max(1))
+            best_first = np.lexsort((-draft.sense, is_dead, draft.jobs))
+            starts = np.searchsorted(draft.jobs, np.arange(len(self.seeds)))
+            kept = np.bincount(draft.jobs, ~is_dead).astype(np.int64).clip(1, self.kept)
+            self.rows = best_first[starts[:, None] + np.arange(self.width) % kept[:, None]].ravel()
+        return super().choose(draft, log_probs)

@@ -5,20 +5,20 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..decoding.decoder import Ids, Mask, padded_ids
+from ..decoding.decoder import Floats, Ids, padded_ids
 from ..prosody.forms import OPEN
-from ..prosody.metre import LINES_IN_STANZA, from_beats
-from ..prosody.particles import line_corrections
+from ..prosody.metre import LINES_IN_STANZA
 from ..vocabulary.fingerprint import Fingerprint
-from ..vocabulary.symbols import BEAT_ID, PAD_ID
-from .choosers import Sampling
+from ..vocabulary.symbols import PAD_ID
+from .choosers import Culling
+from .finalists import first_sound
 from .layout import Layout, Window
 from .model import Model
-from .ranker import Candidates
+from .ranker import NewLines, each_line
 from .request import Brief
 from .rulebook import rules_for
 from .rules import Agreement
-from .scoring import as_candidates
+from .scoring import score_rows
 from .search import Draft, search
 from .syllabary import Syllabary
 
@@ -53,37 +53,31 @@ class Composer:
         settings, decoder = self.model.settings, self.model.decoder
         seeds = [(job.seed, job.attempt, window.start, turn) for job in jobs]
         ahead = np.where(np.arange(beats.shape[1]) < window.context, PAD_ID, beats)
+
+        def judge(draft: Draft, hidden: Floats) -> Floats:
+            written = draft.beats[:, window.context : draft.place].reshape(len(hidden), -1, self.metre)
+            log_probs = draft.log_probs[:, draft.place - self.metre : draft.place]
+            return self.model.ranker.log_chances(NewLines(written, np.nan_to_num(log_probs, neginf=0), hidden))
+
         return search(
             decoder,
             decoder.start(sources, ahead),
             Draft.of(self.metre, beats, window.context),
             rules_for(jobs, window, self.syllabary, self.fingerprints, self.all_rules),
-            Sampling(seeds, self.samples, settings.temperature, settings.top_k),
+            Culling(seeds, self.samples, settings.temperature, settings.top_k),
+            judge,
         )
 
     def _ranked(self, found: Draft, window: Window, source: Ids, has_fixed_beats: bool) -> Ids:
         """The beats of each finished stanza, best first."""
-        if len(found.beats) < 2:
-            return found.beats
-        own = slice(window.context, None)
+        sense = found.sense
         # A model that is told the fixed beats beforehand is never surprised by them.
         # So ask again without telling it, to see how well each stanza leads into them.
-        if has_fixed_beats and self.model.sees_ahead:
-            candidates = as_candidates(self.model, np.tile(source, (len(found.beats), 1)), found.beats, window.context)
-        else:
-            candidates = Candidates(
-                found.beats[:, own], found.log_probs[:, own], found.hidden / np.float32(window.end - window.start)
-            )
-        return found.beats[np.argsort(-self.model.ranker.scores(candidates), kind="stable")]
-
-    def _passes_check(self, beats: Ids, was_open: Mask) -> bool:
-        """Some particles are wrong only in company that the rules cannot see, such as the syllable after them."""
-        for line, is_open in zip(beats.reshape(-1, self.metre), was_open.reshape(-1, self.metre), strict=True):
-            is_ours = is_open[line != BEAT_ID]
-            wrong = line_corrections(from_beats([self.syllabary.symbols[beat] for beat in line]))
-            if any(is_ours[at - 1 : at + 1].any() for at, _ in wrong):
-                return False
-        return True
+        if has_fixed_beats and self.model.sees_ahead and len(sense) > 1:
+            read = found.beats, *score_rows(self.model, np.tile(source, (len(sense), 1)), found.beats)
+            lines = each_line(*(part[:, window.context :] for part in read))
+            sense = np.sum(list(map(self.model.ranker.log_chances, lines)), 0)
+        return found.beats[np.argsort(-sense, kind="stable"), window.context :]
 
     def _write_stanza(self, jobs: Sequence[Job], stanza: int, turn: int) -> list[Job]:
         window = Window.of_stanza(stanza, self.metre, with_previous=self.model.sees_ahead)
@@ -92,17 +86,26 @@ class Composer:
         sources = padded_ids([self._source(job, window) for job in jobs])
         draft = self._search(jobs, window, sources, beats, turn)
         is_finished = np.isfinite(draft.totals)
+        finalists = [
+            self._ranked(
+                draft.select(np.flatnonzero(is_finished & (draft.jobs == number))),
+                window,
+                sources[number],
+                (beats[number, window.context :] != PAD_ID).any(),
+            )
+            for number in range(len(jobs))
+        ]
+        if self.all_rules:
+            bests = first_sound(self.model, self.syllabary, finalists, beats[:, window.context :] == PAD_ID)
+        else:
+            bests = [next(iter(own), None) for own in finalists]
         written = []
-        for number, job in enumerate(jobs):
-            rows = np.flatnonzero(is_finished & (draft.jobs == number))
-            was_open = beats[number] == PAD_ID
-            ranked = self._ranked(draft.select(rows), window, sources[number], not was_open[window.context :].all())
-            best = next((row for row in ranked if not self.all_rules or self._passes_check(row, was_open)), None)
+        for number, (job, best) in enumerate(zip(jobs, bests, strict=True)):
             if best is None:
-                demands = [Agreement.demand] if len(rows) else draft.blocked_by.get(number, ["the rules"])
+                demands = [Agreement.demand] if len(finalists[number]) else draft.blocked_by.get(number, ["the rules"])
                 written.append(replace(job, blocked_by=frozenset(demands)))
                 continue
-            layout = job.layout.with_beats(window.first, [self.syllabary.symbols[beat] for beat in best])
+            layout = job.layout.with_beats(window.start, [self.syllabary.symbols[beat] for beat in best])
             written.append(replace(job, layout=layout, blocked_by=frozenset()))
         return written
 

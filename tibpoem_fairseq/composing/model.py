@@ -51,6 +51,7 @@ class Model(ABC):
 
     topic_lines: ClassVar[int]  # how many of a stanza's lines are written with the topic in view
     sees_ahead: ClassVar[bool]  # whether it is told of fixed beats before it comes to them
+    proofreads: ClassVar[bool]  # whether it can find wrong words
 
     def __post_init__(self) -> None:
         self.metres = self.metres or [metre for metre in METRES if self.vocabulary.counts[metre_symbol(metre)]]
@@ -90,7 +91,7 @@ class Model(ABC):
 
 
 class StanzaModel(Model):
-    topic_lines, sees_ahead = LINES_IN_STANZA, True
+    topic_lines, sees_ahead, proofreads = LINES_IN_STANZA, True, True
 
     @property
     def styles(self) -> list[str]:
@@ -118,7 +119,7 @@ class StanzaModel(Model):
 class Chain(Model):
     """Some of WPM, SPM and CPM."""
 
-    topic_lines, sees_ahead = 1, False
+    topic_lines, sees_ahead, proofreads = 1, False, False
 
     @property
     def decoder(self) -> ChainDecoder:

@@ -5,20 +5,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..decoding.decoder import Decoder, Floats, Ids, known, padded_ids
+from ..decoding.decoder import Floats, Ids, known, padded_ids
 from ..prosody.metre import LINES_IN_STANZA, to_beats
 from ..prosody.stanza import Stanza
 from ..script.lines import Line
 from ..vocabulary.symbols import BEAT_ID, METRES, UNK_ID
 from .model import Model
-from .ranker import Candidates
 from .threads import in_batches
 
 _MOST_BEATS = 1536  # scored at once; each has a value for the whole vocabulary
 LineScores = list[float] | None
 
 
-def _score_rows(model: Model, decoder: Decoder, sources: Ids, beats: Ids) -> tuple[Floats, Floats]:
+def score_rows(model: Model, sources: Ids, beats: Ids) -> tuple[Floats, Floats]:
     """Log probabilities (B, T) and hidden vectors (B, T, D)."""
     # The metre is given, so it is known that a beat comes next and not, say, the line's end.
     others = [at for at in model.vocabulary.labels if at not in (UNK_ID, BEAT_ID)]
@@ -26,22 +25,16 @@ def _score_rows(model: Model, decoder: Decoder, sources: Ids, beats: Ids) -> tup
     step = max(_MOST_BEATS // beats.shape[1], 1)
     for start in range(0, len(beats), step):
         rows = known(beats[start : start + step], len(model.vocabulary))
-        prediction = decoder.score(sources[start : start + step], rows)
+        prediction = model.decoder.score(sources[start : start + step], rows)
         own = np.take_along_axis(prediction.log_probs, rows[..., None], 2)[..., 0]
         scores.append(own - np.log1p(-np.exp(prediction.log_probs[..., others]).sum(2).clip(max=1 - 1e-6)))
         hidden.append(prediction.hidden)
     return np.concatenate(scores), np.concatenate(hidden)
 
 
-def as_candidates(model: Model, sources: Ids, beats: Ids, context: int = 0) -> Candidates:
-    """Finished stanzas as the ranker reads them. Their first `context` beats are the stanza before."""
-    log_probs, hidden = _score_rows(model, model.decoder, sources, beats)
-    return Candidates(beats[:, context:], log_probs[:, context:], hidden[:, context:].mean(1))
-
-
 def score_beats(model: Model, metre: int, beats: Ids) -> Floats:
     """Log probabilities for rows of whole lines (B, T); NaN in lines that the model cannot score."""
-    scores = _score_rows(model, model.decoder, np.tile(model.source(metre), (len(beats), 1)), beats)[0]
+    scores = score_rows(model, np.tile(model.source(metre), (len(beats), 1)), beats)[0]
     is_scored = np.repeat(list(map(model.scores_line, range(beats.shape[1] // metre))), metre)
     return np.where(is_scored, scores, np.float32("nan"))
 
@@ -104,6 +97,6 @@ def score_first_lines(model: Model, stanzas: Sequence[Stanza], topics: Sequence[
         metre = stanzas[numbers[0]].metre
         lines = [encode(to_beats(stanzas[at].lines[0], metre)) for at in numbers]
         sources = padded_ids([model.source(metre, [encode(topics[at])]) for at in numbers])
-        return list(map(_by_syllable, lines, _score_rows(model, model.decoder, sources, np.array(lines))[0]))
+        return list(map(_by_syllable, lines, score_rows(model, sources, np.array(lines))[0]))
 
     return in_batches(score, [stanza.metre for stanza in stanzas], model.decoder, lambda _: 1)

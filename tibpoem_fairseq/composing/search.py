@@ -1,6 +1,6 @@
 """The one search loop. A decoder proposes, rules forbid, and a chooser picks."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
@@ -19,21 +19,21 @@ class Draft:
     beats: Ids  # (B, T); beats fixed ahead are already there, and open places hold padding
     jobs: Ids  # (B,)
     log_probs: Floats  # (B, T); minus infinity where a row met a dead end
-    hidden: Floats  # (B, D): the sum of the network's hidden vectors so far
+    sense: Floats  # (B,): the sum of what a judge gave its finished lines
     place: int = 0  # the next to write
     blocked_by: dict[int, set[str]] = field(default_factory=dict)  # for each job, the demands that ended its rows
 
     @classmethod
     def of(cls, metre: int, beats: Ids, place: int = 0) -> "Draft":
         log_probs = np.zeros(beats.shape, np.float32)
-        return cls(metre, beats.copy(), np.arange(len(beats)), log_probs, log_probs[:, :1].copy(), place)
+        return cls(metre, beats.copy(), np.arange(len(beats)), log_probs, np.zeros(len(beats), np.float32), place)
 
     @property
     def totals(self) -> Floats:
         return self.log_probs.sum(1)
 
     def select(self, rows: Ids) -> "Draft":
-        own = (self.beats[rows], self.jobs[rows], self.log_probs[rows], self.hidden[rows])
+        own = (self.beats[rows], self.jobs[rows], self.log_probs[rows], self.sense[rows])
         return Draft(self.metre, *own, self.place, self.blocked_by)
 
     def tally(self, weights: NDArray[np.int8], candidates: Ids) -> NDArray[np.int8]:
@@ -110,8 +110,15 @@ def _shortlist(log_probs: Floats, draft: Draft, rules: Sequence[Rule], chooser: 
     return candidates, scores
 
 
-def search(decoder: Decoder, cache: Cache, draft: Draft, rules: Sequence[Rule], chooser: Chooser) -> Draft:
-    """Fill every open place from `draft.place` on."""
+def search(
+    decoder: Decoder,
+    cache: Cache,
+    draft: Draft,
+    rules: Sequence[Rule],
+    chooser: Chooser,
+    judge: Callable[[Draft, Floats], Floats] | None = None,
+) -> Draft:
+    """Fill every open place from `draft.place` on. At each line's end, `judge` is shown the network's hidden vectors."""
     while draft.place < draft.beats.shape[1]:
         prediction, cache = decoder.step(cache, draft.beats[:, : draft.place])
         candidates, log_probs = _shortlist(prediction.log_probs, draft, rules, chooser)
@@ -121,6 +128,7 @@ def search(decoder: Decoder, cache: Cache, draft: Draft, rules: Sequence[Rule], 
         draft = draft.select(parents)
         draft.beats[:, draft.place] = candidates[parents, columns]
         draft.log_probs[:, draft.place] = log_probs[parents, columns]
-        draft.hidden = draft.hidden + prediction.hidden[parents]
         draft.place += 1
+        if judge and not draft.place % draft.metre:
+            draft.sense += judge(draft, prediction.hidden[parents])
     return draft

@@ -150,13 +150,3 @@ def find_slips(model: LanguageModel, stanzas: Sequence[Stanza], margin: float = 
         for stanza, slip in _proofread(model, passages, margin):
             slips[stanza].append(slip)
     return list(map(sorted, slips))
-
-
-def have_slips(model: LanguageModel, stanzas: Sequence[Stanza]) -> list[bool]:
-    """Whether `check` would find a wrong word in each, without the second look that `find_slips` takes."""
-    is_faulty = [False] * len(stanzas)
-    for passages in batches(model, stanzas):
-        found = weigh(model, passages)
-        for row in found.passage[found.scores() > MARGIN]:
-            is_faulty[passages[row].stanza] = True
-    return is_faulty
