@@ -9,12 +9,12 @@ from tibpoem_fairseq.composing.choosers import Beam, Culling, Sampling
 from tibpoem_fairseq.composing.layout import lay_out
 from tibpoem_fairseq.composing.ranker import NewLines, Ranker
 from tibpoem_fairseq.composing.request import Request
-from tibpoem_fairseq.composing.rules import HoldsTopic, NoLoop, Original
+from tibpoem_fairseq.composing.rules import HoldsTopic, NoLoop, Original, are_near_copies
 from tibpoem_fairseq.composing.search import Draft, Forbidden, search
 from tibpoem_fairseq.decoding.decoder import Cache, Decoder, Prediction
 from tibpoem_fairseq.prosody.forms import OPEN
 from tibpoem_fairseq.script.lines import syllables
-from tibpoem_fairseq.vocabulary.fingerprint import Fingerprint, hash_lines
+from tibpoem_fairseq.vocabulary.fingerprint import Fingerprint, hash_gapped_lines, hash_lines
 from tibpoem_fairseq.vocabulary.symbols import PAD_ID
 
 A, B, C = 4, 5, 6
@@ -114,6 +114,14 @@ def test_a_recited_line_is_reported_and_the_draft_left_alone(is_strict, poet):
 def layout_of(poet, topic_lines=4, **fields):
     brief = poet.read(Request(**fields))
     return lay_out(brief, brief.topics, topic_lines, random.Random(0))
+
+
+def test_a_near_copy_differs_in_one_syllable(poet):
+    known = Fingerprint.of([hash_gapped_lines([syllables("ནམ་མཁའི་ལམ་དུ་ཟླ་བ་ཤར"), syllables("ཆུ་བོ་འབབ")])])
+    lines = ["ནམ་མཁའི་ལམ་དུ་ཟླ་བ་འཆར", "ནམ་མཁའི་ངོས་དུ་ཟླ་བ་ཤར", "ནམ་མཁའི་ལམ་དུ་ཉི་མ་ཤར"]
+    beats = np.array([poet.syllabary.encode(syllables(line)) for line in lines])
+    assert are_near_copies(poet.syllabary, beats, [known]).tolist() == [True, True, False]
+    assert not are_near_copies(poet.syllabary, beats, []).any()
 
 
 def test_a_topic_may_open_any_open_foot(poet):

@@ -26,6 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--metres", type=int, nargs="+", metavar="N", help="those to offer (all that the data has)")
     add("--temperature", type=float, metavar="X", help="of sampling (0.7)")
     add("--samples", type=int, nargs=3, metavar="N", help="stanzas to rank at each --effort (2 12 64)")
+    add("--near-copy-cost", type=float, metavar="X", help="of a line that is one syllable from a training line (0)")
     add("--trust-spelling", action="store_true", help="write any syllable that the training stanzas have twice")
     add("--no-fingerprint", action="store_true", help="leave out the training lines' fingerprint")
 
@@ -49,20 +50,24 @@ def run(args: Namespace) -> None:
     from ..composing.saving import save_model
     from ..composing.syllabary import repeated_syllables
     from ..documents.stanza_file import read_stanzas
+    from ..vocabulary.fingerprint import Fingerprint, hash_gapped_lines
 
     model, data = _load(args)
-    settings = replace(
-        model.settings, **_given(temperature=args.temperature, samples=args.samples and tuple(args.samples))
+    search = _given(
+        temperature=args.temperature, samples=args.samples and tuple(args.samples), near_copy_cost=args.near_copy_cost
     )
+    settings = replace(model.settings, **search)
     model = replace(model, settings=settings, **_given(default_style=args.default_style, metres=args.metres))
     if args.no_fingerprint:
         model.own_lines = []
-    if not data and (args.calibrate or args.trust_spelling):
+    if not data and (args.calibrate or args.trust_spelling or args.near_copy_cost):
         raise InputError("name the folder that the model was trained on with --data")
-    if data and args.trust_spelling:
-        model.own_syllables = repeated_syllables(
-            line for stanza in read_stanzas(data / "train.jsonl") for line in stanza.lines
-        )
+    if data and (args.trust_spelling or args.near_copy_cost):
+        lines = [line for stanza in read_stanzas(data / "train.jsonl") for line in stanza.lines]
+        if args.trust_spelling:
+            model.own_syllables = repeated_syllables(lines)
+        if args.near_copy_cost:
+            model.own_lines = [*model.own_lines, Fingerprint.of([hash_gapped_lines(lines)])]
     if data and args.calibrate:
         from ..evaluation.calibration import calibrate
 

@@ -17,7 +17,7 @@ from .model import Model
 from .ranker import NewLines, each_line
 from .request import Brief
 from .rulebook import rules_for
-from .rules import Agreement
+from .rules import Agreement, are_near_copies
 from .scoring import score_rows
 from .search import Draft, search
 from .syllabary import Syllabary
@@ -49,6 +49,12 @@ class Composer:
         topics = list(map(self.syllabary.encode, dict.fromkeys([*due, *job.brief.topics])))
         return self.model.source(self.metre, topics, job.brief.style, job.brief.occasion)
 
+    def _merit(self, lines: NewLines) -> Floats:
+        merit = self.model.ranker.log_chances(lines)
+        if cost := self.model.settings.near_copy_cost:
+            merit -= cost * are_near_copies(self.syllabary, lines.beats[:, -1], self.model.own_lines)
+        return merit
+
     def _search(self, jobs: Sequence[Job], window: Window, sources: Ids, beats: Ids, turn: int) -> Draft:
         settings, decoder = self.model.settings, self.model.decoder
         seeds = [(job.seed, job.attempt, window.start, turn) for job in jobs]
@@ -57,7 +63,7 @@ class Composer:
         def judge(draft: Draft, hidden: Floats) -> Floats:
             written = draft.beats[:, window.context : draft.place].reshape(len(hidden), -1, self.metre)
             log_probs = draft.log_probs[:, draft.place - self.metre : draft.place]
-            return self.model.ranker.log_chances(NewLines(written, np.nan_to_num(log_probs, neginf=0), hidden))
+            return self._merit(NewLines(written, np.nan_to_num(log_probs, neginf=0), hidden))
 
         return search(
             decoder,
@@ -76,7 +82,7 @@ class Composer:
         if has_fixed_beats and self.model.sees_ahead and len(sense) > 1:
             read = found.beats, *score_rows(self.model, np.tile(source, (len(sense), 1)), found.beats)
             lines = each_line(*(part[:, window.context :] for part in read))
-            sense = np.sum(list(map(self.model.ranker.log_chances, lines)), 0)
+            sense = np.sum(list(map(self._merit, lines)), 0)
         return found.beats[np.argsort(-sense, kind="stable"), window.context :]
 
     def _write_stanza(self, jobs: Sequence[Job], stanza: int, turn: int) -> list[Job]:

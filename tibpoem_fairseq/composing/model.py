@@ -1,5 +1,6 @@
 """A model: its networks, with the vocabulary and the settings that writing needs."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -25,16 +26,18 @@ class Settings:
     temperature: float = 0.7
     top_k: int = 32
     samples: tuple[int, ...] = (2, 12, 64)  # stanzas to rank, at each of `EFFORTS`
+    near_copy_cost: float = 0.0  # taken off the score of a line that is one syllable from one that it was taught
 
     def __post_init__(self) -> None:
         counts = (self.top_k, *self.samples)
         if not (
             self.temperature > 0
+            and 0 <= self.near_copy_cost < math.inf
             and len(self.samples) == len(EFFORTS)
             and all(type(count) is int and 1 <= count <= 1024 for count in counts)
         ):
             raise InputError(
-                "a search needs a temperature over 0, and a top-k and three counts of samples from 1 to 1024"
+                "a search needs a temperature over 0, a cost of 0 or more, and a top-k and three counts of samples from 1 to 1024"
             )
 
 

@@ -109,6 +109,13 @@ def line_hashes(syllabary: Syllabary, lines: Ids) -> tuple[Hashes, Hashes]:
     return (syllabary.traits["code"][lines] * factors).sum(-1), factors
 
 
+def are_near_copies(syllabary: Syllabary, lines: Ids, fingerprints: Sequence[Fingerprint]) -> Mask:
+    """Whether each line (N, metre) is one syllable from another, in fingerprints that hold gapped lines."""
+    hashes, factors = line_hashes(syllabary, lines)
+    gapped = hashes[:, None] - syllabary.traits["code"][lines] * factors
+    return np.any([np.zeros(gapped.shape, bool), *(one.holds(gapped) for one in fingerprints)], (0, 2))
+
+
 @dataclass
 class Original:
     """At a line's last open place, whatever would make it a line of the corpus or of this poem."""

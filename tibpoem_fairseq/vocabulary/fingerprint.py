@@ -24,14 +24,23 @@ def syllable_code(syllable: str) -> int:
     return int.from_bytes(hashlib.blake2b(syllable.encode(), digest_size=8).digest(), "little")
 
 
-def hash_lines(lines: Sequence[Sequence[str]]) -> Hashes:
+def _terms(lines: Sequence[Sequence[str]]) -> tuple[Hashes, NDArray[np.int64]]:
+    """What each syllable adds to its line's hash, and the size of each line."""
     sizes = np.fromiter(map(len, lines), np.int64, len(lines))
-    if not len(lines):
-        return np.zeros(0, np.uint64)
     codes = np.fromiter((syllable_code(syllable) for line in lines for syllable in line), np.uint64)
-    starts = np.cumsum(sizes) - sizes
-    places = np.arange(len(codes)) - np.repeat(starts, sizes)
-    return np.add.reduceat(codes * PLACE_FACTORS[places % _LONGEST_LINE], starts)
+    places = np.arange(len(codes)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+    return codes * PLACE_FACTORS[places % _LONGEST_LINE], sizes
+
+
+def hash_lines(lines: Sequence[Sequence[str]]) -> Hashes:
+    terms, sizes = _terms(lines)
+    return np.add.reduceat(terms, np.cumsum(sizes) - sizes) if len(lines) else terms
+
+
+def hash_gapped_lines(lines: Sequence[Sequence[str]]) -> Hashes:
+    """Each line with each syllable left out in turn. Lines that differ in one place share one of these."""
+    terms, sizes = _terms(lines)
+    return np.repeat(hash_lines(lines), sizes) - terms
 
 
 class Fingerprint:
