@@ -12,4 +12,5 @@ shift 4
 "$root/scripts/train_on_cores.sh" 2 teach task.data="$run/data" task.rehearse="$classical" model.start_from="$base" \
     hydra.run.dir="$run" checkpoint.save_dir="$run" "$@"
 tibpoem export "$run/checkpoint_last.pt" -o "$model" --int8 --default-style lyric --metres 6 7 8 9 11 13 15 \
-    --trust-spelling --marks "$root/examples/readings/marked.jsonl"
+    --trust-spelling --marks "$root/examples/readings/marked.jsonl" \
+    --temperatures 0.6 1.15 1.15 --samples 4 32 128 --near-copy-cost 0.15

@@ -24,8 +24,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--marks", type=Path, metavar="STANZAS.jsonl", help="stanzas marked for sense, to fit the ranker to")
     add("--default-style", metavar="NAME")
     add("--metres", type=int, nargs="+", metavar="N", help="those to offer (all that the data has)")
-    add("--temperature", type=float, metavar="X", help="of sampling (0.7)")
-    add("--samples", type=int, nargs=3, metavar="N", help="stanzas to rank at each --effort (2 12 64)")
+    add("--temperatures", type=float, nargs=3, metavar="X", help="of sampling, at each --effort (0.7 0.7 0.7)")
+    add("--samples", type=int, nargs=3, metavar="N", help="lines to choose from, at each --effort (2 12 64)")
     add("--near-copy-cost", type=float, metavar="X", help="of a line that is one syllable from a training line (0)")
     add("--trust-spelling", action="store_true", help="write any syllable that the training stanzas have twice")
     add("--no-fingerprint", action="store_true", help="leave out the training lines' fingerprint")
@@ -53,9 +53,8 @@ def run(args: Namespace) -> None:
     from ..vocabulary.fingerprint import Fingerprint, hash_gapped_lines
 
     model, data = _load(args)
-    search = _given(
-        temperature=args.temperature, samples=args.samples and tuple(args.samples), near_copy_cost=args.near_copy_cost
-    )
+    by_effort = {name: tuple(values) for name in ("temperatures", "samples") if (values := getattr(args, name))}
+    search = by_effort | _given(near_copy_cost=args.near_copy_cost)
     settings = replace(model.settings, **search)
     model = replace(model, settings=settings, **_given(default_style=args.default_style, metres=args.metres))
     if args.no_fingerprint:

@@ -7,7 +7,7 @@ import numpy as np
 from ..decoding.decoder import Floats, Ids
 from .search import Draft
 
-_SAMPLES_FOR_EACH_KEPT = 6
+_SAMPLES_FOR_EACH_KEPT = 8
 
 
 class Beam:

@@ -40,7 +40,7 @@ class Composer:
     syllabary: Syllabary
     fingerprints: Sequence[Fingerprint]
     metre: int
-    samples: int
+    effort: int
     all_rules: bool = True
 
     def _source(self, job: Job, window: Window) -> list[int]:
@@ -70,7 +70,7 @@ class Composer:
             decoder.start(sources, ahead),
             Draft.of(self.metre, beats, window.context),
             rules_for(jobs, window, self.syllabary, self.fingerprints, self.all_rules),
-            Culling(seeds, self.samples, settings.temperature, settings.top_k),
+            Culling(seeds, settings.samples[self.effort], settings.temperatures[self.effort], settings.top_k),
             judge,
         )
 

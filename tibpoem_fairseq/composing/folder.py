@@ -80,7 +80,7 @@ def _read(folder: Path, device: str | None) -> Model:
         _check_files(folder, description["checksums"])
         search = description["search"]
         facts = {
-            "settings": Settings(**search | {"samples": tuple(search["samples"])}),
+            "settings": Settings(**search | {name: tuple(search[name]) for name in ("samples", "temperatures")}),
             "ranker": Ranker(**description["ranker"]),
         }
     vocabulary = Vocabulary.load(folder / DICTIONARY_FILE)

@@ -21,23 +21,23 @@ Words = Sequence[Sequence[int]]
 
 @dataclass(frozen=True)
 class Settings:
-    """Of the search."""
+    """Of the search. A tuple has a value for each of `EFFORTS`."""
 
-    temperature: float = 0.7
+    temperatures: tuple[float, ...] = (0.7, 0.7, 0.7)
     top_k: int = 32
-    samples: tuple[int, ...] = (2, 12, 64)  # stanzas to rank, at each of `EFFORTS`
+    samples: tuple[int, ...] = (2, 12, 64)  # of each line
     near_copy_cost: float = 0.0  # taken off the score of a line that is one syllable from one that it was taught
 
     def __post_init__(self) -> None:
         counts = (self.top_k, *self.samples)
         if not (
-            self.temperature > 0
+            all(temperature > 0 for temperature in self.temperatures)
             and 0 <= self.near_copy_cost < math.inf
-            and len(self.samples) == len(EFFORTS)
+            and len(self.samples) == len(self.temperatures) == len(EFFORTS)
             and all(type(count) is int and 1 <= count <= 1024 for count in counts)
         ):
             raise InputError(
-                "a search needs a temperature over 0, a cost of 0 or more, and a top-k and three counts of samples from 1 to 1024"
+                "a search needs three temperatures over 0, a cost of 0 or more, and a top-k and three counts of samples from 1 to 1024"
             )
 
 

@@ -169,14 +169,14 @@ class Poet:
         )
 
     def _run(self, jobs: Sequence[Job], on_stanzas: Progress) -> list[Job]:
-        kinds = [(job.brief.metre, job.brief.samples) for job in jobs]
+        kinds = [(job.brief.metre, job.brief.effort) for job in jobs]
         syllabary = self.syllabary.with_own({slot for job in jobs for slot in job.layout.slots} - {OPEN})
 
         def write(batch: list[int]) -> Sequence[Job]:
             composer = Composer(self.model, syllabary, self.fingerprints, *kinds[batch[0]], self.all_rules)
             return composer.write([jobs[at] for at in batch], on_stanzas)
 
-        return in_batches(write, kinds, self.model.decoder, lambda kind: kind[1])
+        return in_batches(write, kinds, self.model.decoder, lambda kind: self.model.settings.samples[kind[1]])
 
     def _compose(self, orders: Sequence[tuple[Brief, int]], on_stanzas: Progress) -> list[Poem]:
         jobs: dict[int, Job] = {}

@@ -47,7 +47,7 @@ class Brief:
     name: Line
     stanzas: int
     occasion: str
-    samples: int  # stanzas to choose each one from
+    effort: int  # its place in `EFFORTS`
     avoided: frozenset[Line] = frozenset()  # lines of other poems for the same request
     readings: Sequence[Reading] = ()  # of the topics, then of the name
 
@@ -86,10 +86,10 @@ def _occasion(request: Request, model: Model) -> str:
     return request.occasion or ""
 
 
-def _samples(request: Request, model: Model) -> int:
+def _effort(request: Request) -> int:
     if request.effort and request.effort not in EFFORTS:
         raise InputError(f"the effort is one of {_listed(EFFORTS)}, not {request.effort!r}")
-    return model.settings.samples[EFFORTS.index(request.effort or "normal")]
+    return EFFORTS.index(request.effort or "normal")
 
 
 def check_whole_number(name: str, value: object) -> None:
@@ -148,6 +148,6 @@ def read_request(request: Request, model: Model) -> Brief:
         name[0].syllables if name else (),
         _stanzas(request, max(len(template), len(acrostic))),
         _occasion(request, model),
-        _samples(request, model),
+        _effort(request),
         readings=(*readings, *name),
     )

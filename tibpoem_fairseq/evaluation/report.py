@@ -80,7 +80,10 @@ def _real_examples(stanzas: Sequence[Stanza]) -> Iterator[tuple[Stanza, Line]]:
 def poems_table(poet: Poet, stanzas: Sequence[Stanza], count: int, corpus: Sequence[Path]) -> Table:
     judges = Judges.load(DATA / JUDGES_FILE)
     topics = [TOPICS[at % len(TOPICS)] for at in range(count)]
-    unruled = Poet(replace(poet.model, settings=replace(poet.model.settings, samples=(1, 1, 1))), all_rules=False)
+    unruled = Poet(
+        replace(poet.model, settings=replace(poet.model.settings, samples=(1, 1, 1), temperatures=(0.7,) * 3)),
+        all_rules=False,
+    )
     chosen = random.Random(0).sample(range(len(stanzas)), min(count, len(stanzas)))
     real, mixed = [stanzas[at] for at in chosen], next_line.random_lines(stanzas)
     shuffled = [replace(stanzas[at], lines=tuple(mixed[at])) for at in chosen]
@@ -104,7 +107,7 @@ def poems_table(poet: Poet, stanzas: Sequence[Stanza], count: int, corpus: Seque
             "topic_guessed": _topic_guessed(judges, examples),
         }
     protocol = (
-        f"percentages over {count} stanzas on {len(TOPICS)} topics, in the default metre and style, seeds from 0. Ending: the last three syllables. Rules off: one sample, unranked, "
+        f"percentages over {count} stanzas on {len(TOPICS)} topics, in the default metre and style, seeds from 0. Ending: the last three syllables. Rules off: one sample at a temperature of 0.7, "
         "held only to the line length and the topic. Copied: in the fingerprint, which also flags about 0.1% of new lines. "
         "Nearly copied: at most one syllable from a line of --corpus. Topic guessed: by separately trained Word2Vec vectors, with the "
         "topic's syllables hidden, among the 20, averaged over topics; real stanzas are those that hold the word"
