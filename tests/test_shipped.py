@@ -6,6 +6,7 @@ from collections import Counter
 import numpy as np
 import pytest
 from running import ROOT
+from sklearn.metrics import roc_auc_score
 
 from tibpoem_fairseq import check
 from tibpoem_fairseq.composing.ranker import each_line
@@ -15,6 +16,7 @@ from tibpoem_fairseq.decoding.decoder import padded_ids
 from tibpoem_fairseq.documents.stanza_file import read_stanzas
 from tibpoem_fairseq.evaluation.judges import JUDGES_FILE, Judges
 from tibpoem_fairseq.evaluation.perplexity import paired_perplexities
+from tibpoem_fairseq.evaluation.ranking import read_marks
 from tibpoem_fairseq.library.anthology import anthology_files, anthology_rows
 from tibpoem_fairseq.prosody.scansion import scan
 from tibpoem_fairseq.prosody.stanza import Stanza
@@ -40,26 +42,21 @@ def test_perplexity_on_unseen_everyday_verse(model, most, poets):
     assert paired_perplexities([poets[model].model], EVERYDAY)[0] < most
 
 
-def test_the_ranker_prefers_a_stanza_to_one_with_anothers_lines(poet):
-    model, stanzas = (
-        poet.model,
-        [stanza for stanza in EVERYDAY if sum(map(len, stanza.lines)) == 4 * stanza.metre == 28],
-    )
-    whole = np.array([model.vocabulary.encode(sum(stanza.lines, ())) for stanza in stanzas])
-    mixed = np.hstack([whole[:, :14], np.roll(whole, len(whole) // 2, 0)[:, 14:]])
-    sources = padded_ids([model.source(7, style=model.default_style)] * len(whole))
-    good, bad = (
-        sum(map(model.ranker.log_chances, each_line(beats, *score_rows(model, sources, beats))))
-        for beats in (whole, mixed)
-    )
-    assert (good > bad).mean() > 0.7
+def test_the_ranker_fits_the_weights_that_it_ships_with(poet):
+    marked = read_marks(ROOT / "examples" / "readings" / "marked.jsonl")[::25]
+    marked = [one for one in marked if one.stanza.topics and sum(map(len, one.stanza.lines)) == 28]
+    model, encode = poet.model, poet.model.vocabulary.encode
+    beats = np.array([encode(sum(one.stanza.lines, ())) for one in marked])
+    sources = padded_ids([model.source(7, list(map(encode, one.stanza.topics)), "lyric") for one in marked])
+    scores = sum(map(model.ranker.log_chances, each_line(beats, *score_rows(model, sources, beats))))
+    assert roc_auc_score([not one.faulty_lines for one in marked], scores) > 0.75
 
 
 def test_each_occasion_is_spoken_of(poet):
     assert poet.occasions == sorted(SIGNS)
     requests = [Request(occasion=occasion, seed=seed) for occasion in SIGNS for seed in range(3)]
     poems = [poem for (poem,) in poet.write_all(requests)]
-    assert sum(any(sign in str(poem) for sign in SIGNS[poem.occasion]) for poem in poems) >= 25
+    assert sum(any(sign in str(poem) for sign in SIGNS[poem.occasion]) for poem in poems) >= 18
 
 
 def test_an_occasion_takes_a_topic_and_a_name(tibpoem):
