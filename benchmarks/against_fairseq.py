@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 import torch
-from training import compare_training
+from training import compare_precisions, compare_training
 
 from tibpoem_fairseq.preparation.regular import load_regular
 
@@ -24,6 +24,7 @@ def main() -> None:
     print(f"{torch.cuda.get_device_name()}, training in fp16" if on_gpu else f"CPU, {torch.get_num_threads()} threads")
     with tempfile.TemporaryDirectory() as folder:
         compare_decoding(stanzas, *compare_training(args.data, Path(folder), args.scale))
+        compare_precisions(args.data, Path(folder))
 
 
 if __name__ == "__main__":

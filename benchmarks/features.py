@@ -15,11 +15,10 @@ from urllib.request import urlopen
 
 from measure import BIN, heading, measure, median_seconds, row
 
-from tibpoem_fairseq import Poet
+from tibpoem_fairseq import Poet, check
 from tibpoem_fairseq.composing.scoring import score_stanzas
 from tibpoem_fairseq.documents.stanza_file import read_stanzas
 from tibpoem_fairseq.evaluation import report
-from tibpoem_fairseq.prosody.scansion import scan
 from tibpoem_fairseq.prosody.stanza import Stanza
 from tibpoem_fairseq.resources import PACKAGE
 from tibpoem_fairseq.script.lines import write_line, write_word
@@ -60,6 +59,13 @@ def post(address: str, path: str, **body: Any) -> bytes:
         return bytes(reply.read())
 
 
+def cold_start() -> None:
+    works = (partial(measure, *command) for command in (("tibpoem", "write", "ཟླ་བ"), ("python", "-c", "import torch")))
+    ours, theirs = median_seconds(*works, repeats=5)
+    heading("A poem from a cold start", "`import torch`", "Ratio")
+    row(shown(ours), shown(theirs), f"{ours / theirs:.2f}")
+
+
 def writing(address: str) -> None:
     heading("Writing", "Command", "Python", "Page", "Python, `gtpm`")
     default, gtpm, seeds = Poet("default"), Poet("gtpm"), count()
@@ -94,7 +100,7 @@ def reading(address: str, stanzas: list[Stanza], folder: Path) -> None:
         row(
             f"`check`, {of_size}",
             cold("tibpoem", "check", folder / "book.txt"),
-            warm(partial(scan, text), is_long),
+            warm(partial(check, text), is_long),
             page,
         )
         scoring = warm(partial(score_stanzas, model, book), is_long)
@@ -121,6 +127,7 @@ def main() -> None:
     args = parser.parse_args()
     stanzas = list(read_stanzas(args.data / "test.jsonl"))
     wpm, spm, cpm = (str(args.checkpoints / module / "checkpoint_last.pt") for module in ("wpm", "spm", "cpm"))
+    cold_start()
     command = [str(BIN / "tibpoem"), "serve", "--port", "0"]
     with (
         tempfile.TemporaryDirectory() as folder,

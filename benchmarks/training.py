@@ -13,6 +13,7 @@ from measure import BIN, heading, row
 from tibpoem_fairseq.evaluation.curves import logged
 from tibpoem_fairseq.resources import PACKAGE
 
+PRECISIONS = ("bfloat16", "float32")
 _STOCK = "--arch lstm --encoder-bidirectional --optimizer adam --criterion cross_entropy --dropout 0"
 _OURS = "--embeddings random --criterion syllable_cross_entropy --dropout 0"  # Word2Vec would be a head start
 # Each learning rate is the best of a sweep on the validation set; docs/speed.md gives it.
@@ -86,3 +87,10 @@ def compare_training(data: Path, folder: Path, scale: float) -> tuple[Path, Path
         speeds = own.tokens_a_second, stock[size].tokens_a_second
         row(name, *(f"{speed:,.0f}" for speed in speeds), f"{speeds[0] / speeds[1]:.2f}")
     return paper.checkpoint, stock["the paper's size"].checkpoint
+
+
+def compare_precisions(data: Path, folder: Path) -> None:
+    recipe = f"{_OURS} --poem-module stanza --arch stanza_transformer_base --optimizer adam --lr 0.001 --precision"
+    speeds = [train(data, folder / name, f"{recipe} {name}", 30, 2048).tokens_a_second for name in PRECISIONS]
+    heading("Tokens a second", *PRECISIONS, "Ratio")
+    row("`stanza_transformer_base`", *(f"{speed:,.0f}" for speed in speeds), f"{speeds[0] / speeds[1]:.2f}")

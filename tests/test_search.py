@@ -9,7 +9,8 @@ from tibpoem_fairseq.composing.choosers import Beam, Culling, Sampling
 from tibpoem_fairseq.composing.layout import lay_out
 from tibpoem_fairseq.composing.ranker import NewLines, Ranker
 from tibpoem_fairseq.composing.request import Request
-from tibpoem_fairseq.composing.rules import HoldsTopic, NoLoop, Original, are_near_copies
+from tibpoem_fairseq.composing.rulebook import _strangers
+from tibpoem_fairseq.composing.rules import HoldsTopic, NoLoop, NoStranger, Original, are_near_copies
 from tibpoem_fairseq.composing.search import Draft, Forbidden, search
 from tibpoem_fairseq.decoding.decoder import Cache, Decoder, Prediction
 from tibpoem_fairseq.prosody.forms import OPEN
@@ -114,6 +115,14 @@ def test_a_recited_line_is_reported_and_the_draft_left_alone(is_strict, poet):
 def layout_of(poet, topic_lines=4, **fields):
     brief = poet.read(Request(**fields))
     return lay_out(brief, brief.topics, topic_lines, random.Random(0))
+
+
+def test_a_greeting_addresses_only_the_name_that_was_given(poet):
+    briefs = [poet.read(Request(occasion="new-year", weave=name)) for name in (None, "སྒྲོལ་དཀར")]
+    encode = poet.syllabary.encode
+    draft = Draft.of(7, np.array([encode(["སྒྲོལ", "དཀར"]) + [PAD_ID] * 5] * 2), 2)
+    rule = NoStranger(poet.syllabary, list(map(_strangers, briefs)))
+    assert rule.forbids(draft, np.array([encode(["ཁྱེད", "ལ"])] * 2)).candidates.tolist() == [[True, False], [False] * 2]
 
 
 def test_a_near_copy_differs_in_one_syllable(poet):
