@@ -54,7 +54,7 @@ def run(args: Namespace) -> None:
 
     model, data = _load(args)
     by_effort = {name: tuple(values) for name in ("temperatures", "samples") if (values := getattr(args, name))}
-    search = by_effort | _given(near_copy_cost=args.near_copy_cost)
+    search: dict = by_effort | _given(near_copy_cost=args.near_copy_cost)
     settings = replace(model.settings, **search)
     model = replace(model, settings=settings, **_given(default_style=args.default_style, metres=args.metres))
     if args.no_fingerprint:

@@ -76,14 +76,14 @@ class Composer:
 
     def _ranked(self, found: Draft, window: Window, source: Ids, has_fixed_beats: bool) -> Ids:
         """The beats of each finished stanza, best first."""
-        sense = found.sense
+        sense, own = found.sense, slice(window.context, None)
         # A model that is told the fixed beats beforehand is never surprised by them.
         # So ask again without telling it, to see how well each stanza leads into them.
         if has_fixed_beats and self.model.sees_ahead and len(sense) > 1:
-            read = found.beats, *score_rows(self.model, np.tile(source, (len(sense), 1)), found.beats)
-            lines = each_line(*(part[:, window.context :] for part in read))
+            log_probs, hidden = score_rows(self.model, np.tile(source, (len(sense), 1)), found.beats)
+            lines = each_line(found.beats[:, own], log_probs[:, own], hidden[:, own])
             sense = np.sum(list(map(self._merit, lines)), 0)
-        return found.beats[np.argsort(-sense, kind="stable"), window.context :]
+        return found.beats[np.argsort(-sense, kind="stable"), own]
 
     def _write_stanza(self, jobs: Sequence[Job], stanza: int, turn: int) -> list[Job]:
         window = Window.of_stanza(stanza, self.metre, with_previous=self.model.sees_ahead)

@@ -78,7 +78,7 @@ def fit_ranker(model: Model, marked: list[Marked]) -> Ranker:
     marked = [one for one in marked if len(_beats(one.stanza)) == LINES_IN_STANZA * one.stanza.metre]
     subjects = [str((one.stanza.topics, one.stanza.occasion)) for one in marked]
     passed = np.array([[line not in one.faulty_lines for line in _LINES] for one in marked])
-    if len(marked) < _FEWEST_MARKS or len(set(subjects)) < _FOLDS or len(set(passed.all(1))) < 2:
+    if len(marked) < _FEWEST_MARKS or len(set(subjects)) < _FOLDS or len(np.unique(passed.all(1))) < 2:
         raise InputError(
             f"a ranker needs {_FEWEST_MARKS} marked stanzas on {_FOLDS} topics, some with sense and some without"
         )
@@ -94,10 +94,10 @@ def fit_ranker(model: Model, marked: list[Marked]) -> Ranker:
         len(marked),
         *(roc_auc_score(passed.all(1), own.reshape(passed.shape).sum(1)) for own in (predicted, features[:, 0])),
     )
-    biases, weights = np.split(regression.fit(inputs, passed.ravel()).coef_[0], [LINES_IN_STANZA])
+    offsets, weights = np.split(regression.fit(inputs, passed.ravel()).coef_[0], [LINES_IN_STANZA])
     weights = weights * scales
     named, hidden, biases = (
         [float(f"{value:.4g}") for value in part]
-        for part in (*np.split(weights, [len(FEATURES)]), biases - weights @ means)
+        for part in (*np.split(weights, [len(FEATURES)]), offsets - weights @ means)
     )
     return Ranker(dict(zip(FEATURES, named, strict=True)), hidden, biases)

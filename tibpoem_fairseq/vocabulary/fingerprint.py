@@ -27,9 +27,10 @@ def syllable_code(syllable: str) -> int:
 def _terms(lines: Sequence[Sequence[str]]) -> tuple[Hashes, NDArray[np.int64]]:
     """What each syllable adds to its line's hash, and the size of each line."""
     sizes = np.fromiter(map(len, lines), np.int64, len(lines))
-    codes = np.fromiter((syllable_code(syllable) for line in lines for syllable in line), np.uint64)
+    codes: Hashes = np.fromiter((syllable_code(syllable) for line in lines for syllable in line), np.uint64)
     places = np.arange(len(codes)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
-    return codes * PLACE_FACTORS[places % _LONGEST_LINE], sizes
+    codes *= PLACE_FACTORS[places % _LONGEST_LINE]
+    return codes, sizes
 
 
 def hash_lines(lines: Sequence[Sequence[str]]) -> Hashes:
