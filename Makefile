@@ -17,7 +17,7 @@ train: setup-train
 	@PATH="$(CURDIR)/$(BIN):$$PATH" scripts/train_on_anthology.sh checkpoints/anthology
 
 test: .venv/.test-tools browser
-	$(BIN)/python -m pytest
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/.test-tools
 	$(BIN)/ruff check .

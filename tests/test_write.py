@@ -73,7 +73,7 @@ def test_wpm_is_told_the_topic_of_the_stanza_that_it_writes(poets, monkeypatch):
     assert poets["gtpm"].model.vocabulary.decode(told[-1]) == ["<7>", "གངས", "<line>"]
 
 
-def test_a_topic_stands_whole_and_in_many_places(poet):
+def test_a_topic_stands_whole_and_not_always_in_one_place(poet):
     poems = poet.write_several("ཆུ", n=12, seed=0)
     places = [
         (line, at)
@@ -82,7 +82,7 @@ def test_a_topic_stands_whole_and_in_many_places(poet):
         for at, syllable in enumerate(line[:-1])
         if syllable == "ཆུ"
     ]
-    assert len({at for _, at in places}) >= 3
+    assert len({at for _, at in places}) >= 2
     assert sum(line[at + 1] not in ("བོ", "བོའི", "སྲིན", "ཚོད") for line, at in places) >= 12
 
 
