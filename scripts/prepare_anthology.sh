@@ -6,9 +6,8 @@ if [ $# -ne 2 ]; then
     exit 2
 fi
 [ ! -e "$2/dict.txt" ] || exit 0
-stanzas=$(mktemp -d)
-trap 'rm -rf "$stanzas"' EXIT
+anthology=$(dirname "$0")/../examples/anthology valid=$(mktemp --suffix .jsonl)
+trap 'rm -f "$valid"' EXIT
 
-cat "$(dirname "$0")"/../examples/anthology/*.jsonl >"$stanzas/all.jsonl"
-awk 'NR % 100 == 0' "$stanzas/all.jsonl" >"$stanzas/valid.jsonl"
-tibpoem prepare "$stanzas/all.jsonl" -o "$2" --like "$1" --no-vectors --valid "$stanzas/valid.jsonl" --test "$1/test.jsonl"
+awk 'NR % 100 == 0' "$anthology"/*.jsonl >"$valid"
+tibpoem prepare "$anthology" -o "$2" --like "$1" --no-vectors --valid "$valid" --test "$1/test.jsonl"
