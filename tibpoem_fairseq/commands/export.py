@@ -10,8 +10,10 @@ from ..errors import InputError
 
 if TYPE_CHECKING:
     from ..composing.model import Model
+    from ..prosody.stanza import Stanza
 
 logger = logging.getLogger(__name__)
+_COSTS_AND_HEATS = ("near_copy_cost", "opening_heat", "cued_heat")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -26,8 +28,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--metres", type=int, nargs="+", metavar="N", help="those to offer (all that the data has)")
     add("--temperatures", type=float, nargs=3, metavar="X", help="of sampling, at each --effort (0.7 0.7 0.7)")
     add("--samples", type=int, nargs=3, metavar="N", help="lines to choose from, at each --effort (2 12 64)")
-    add("--near-copy-cost", type=float, metavar="X", help="of a line that is one syllable from a training line (0)")
-    add("--trust-spelling", action="store_true", help="write any syllable that the training stanzas have twice")
+    add("--opening-heat", type=float, metavar="X", help="times the temperature, at a line's first syllable (1)")
+    add("--cued-heat", type=float, metavar="X", help="times the temperature, for an occasion or a kind of noun (1)")
+    add("--near-copy-cost", type=float, metavar="X", help="of a line that is one syllable from a precedent (0)")
+    add("--exemplary", action="store_true", help="trust the training stanzas' spelling, and keep their precedents")
     add("--no-fingerprint", action="store_true", help="leave out the training lines' fingerprint")
 
 
@@ -45,35 +49,38 @@ def _given(**values: object) -> dict:
     return {name: value for name, value in values.items() if value is not None}
 
 
+def _take_as_examples(model: "Model", stanzas: list["Stanza"]) -> None:
+    from ..composing.precedents import Precedents
+    from ..composing.syllabary import repeated_syllables
+
+    model.own_syllables = repeated_syllables(line for stanza in stanzas for line in stanza.lines)
+    model.precedents = Precedents.of((model.source_of(one), model.vocabulary.encode(one.beats)) for one in stanzas)
+
+
 def run(args: Namespace) -> None:
     from ..atomic import new_folder
     from ..composing.saving import save_model
-    from ..composing.syllabary import repeated_syllables
     from ..documents.stanza_file import read_stanzas
-    from ..vocabulary.fingerprint import Fingerprint, hash_gapped_lines
 
     model, data = _load(args)
     by_effort = {name: tuple(values) for name in ("temperatures", "samples") if (values := getattr(args, name))}
-    search: dict = by_effort | _given(near_copy_cost=args.near_copy_cost)
+    search: dict = by_effort | _given(**{name: getattr(args, name) for name in _COSTS_AND_HEATS})
     settings = replace(model.settings, **search)
     model = replace(model, settings=settings, **_given(default_style=args.default_style, metres=args.metres))
     if args.no_fingerprint:
         model.own_lines = []
-    if not data and (args.calibrate or args.trust_spelling or args.near_copy_cost):
+    if not data and (args.calibrate or args.exemplary):
         raise InputError("name the folder that the model was trained on with --data")
-    if data and (args.trust_spelling or args.near_copy_cost):
-        lines = [line for stanza in read_stanzas(data / "train.jsonl") for line in stanza.lines]
-        if args.trust_spelling:
-            model.own_syllables = repeated_syllables(lines)
-        if args.near_copy_cost:
-            model.own_lines = [*model.own_lines, Fingerprint.of([hash_gapped_lines(lines)])]
+    if data and args.exemplary:
+        _take_as_examples(model, list(read_stanzas(data / "train.jsonl")))
     if data and args.calibrate:
         from ..evaluation.calibration import calibrate
 
         for name, scale in calibrate(model, list(read_stanzas(data / "valid.jsonl"))).items():
             logger.info("scaled %s by %.2f", name, scale)
     if args.marks:
-        from ..evaluation.ranking import fit_ranker, read_marks
+        from ..documents.marks import read_marks
+        from ..evaluation.ranking import fit_ranker
 
         model.ranker = fit_ranker(model, read_marks(args.marks))
     with new_folder(args.output, filter(None, [*args.checkpoints, data, args.marks])) as folder:

@@ -95,6 +95,7 @@ def run(args: Namespace) -> int:
             model_from_checkpoints([data / "checkpoints" / "checkpoint_best.pt"])[0],
             settings=base.settings,
             ranker=base.ranker,
+            precedents=base.precedents,
             metres=sorted({*base.metres, *(metre for metre, count in metres.items() if count >= _FEWEST_STANZAS)}),
             own_lines=[*base.own_lines, Fingerprint.of([hash_lines(lines)])],
             own_syllables=sorted({*base.own_syllables, *repeated_syllables(lines)}),

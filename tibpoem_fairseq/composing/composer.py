@@ -12,13 +12,13 @@ from ..vocabulary.fingerprint import Fingerprint
 from ..vocabulary.symbols import PAD_ID
 from .choosers import Culling
 from .finalists import first_sound
+from .judge import LineJudge, merit
 from .layout import Layout, Window
 from .model import Model
-from .ranker import NewLines, each_line
 from .request import Brief
 from .rulebook import rules_for
-from .rules import Agreement, are_near_copies
-from .scoring import score_rows
+from .rules import Agreement
+from .scoring import each_line
 from .search import Draft, search
 from .syllabary import Syllabary
 
@@ -47,31 +47,28 @@ class Composer:
         """The topic that is due in this stanza comes first, since WPM reads only one."""
         due = [topic.word for topic in job.layout.topics if window.start <= topic.latest < window.end]
         topics = list(map(self.syllabary.encode, dict.fromkeys([*due, *job.brief.topics])))
-        return self.model.source(self.metre, topics, job.brief.style, job.brief.occasion)
+        return self.model.source(self.metre, topics, job.brief.style, job.brief.occasion, job.brief.kind)
 
-    def _merit(self, lines: NewLines) -> Floats:
-        merit = self.model.ranker.log_chances(lines)
-        if cost := self.model.settings.near_copy_cost:
-            merit -= cost * are_near_copies(self.syllabary, lines.beats[:, -1], self.model.own_lines)
-        return merit
+    def _temperatures(self, jobs: Sequence[Job], places: int) -> Floats:
+        """Variety comes cheapest in a line's first foot, where there are many right choices."""
+        settings = self.model.settings
+        opens_line = np.arange(places) % self.metre < 1
+        is_cued = np.array([bool(job.brief.occasion or job.brief.kind) for job in jobs])
+        factors = np.where(opens_line, settings.opening_heat, 1) * np.where(is_cued, settings.cued_heat, 1)[:, None]
+        return (settings.temperatures[self.effort] * factors).astype(np.float32)
 
     def _search(self, jobs: Sequence[Job], window: Window, sources: Ids, beats: Ids, turn: int) -> Draft:
         settings, decoder = self.model.settings, self.model.decoder
         seeds = [(job.seed, job.attempt, window.start, turn) for job in jobs]
-        ahead = np.where(np.arange(beats.shape[1]) < window.context, PAD_ID, beats)
-
-        def judge(draft: Draft, hidden: Floats) -> Floats:
-            written = draft.beats[:, window.context : draft.place].reshape(len(hidden), -1, self.metre)
-            log_probs = draft.log_probs[:, draft.place - self.metre : draft.place]
-            return self._merit(NewLines(written, np.nan_to_num(log_probs, neginf=0), hidden))
-
+        ahead = np.full((len(beats), beats.shape[1] + 1), PAD_ID)  # the last verdict comes a place after the stanza
+        ahead[:, window.context : -1] = beats[:, window.context :]
         return search(
             decoder,
             decoder.start(sources, ahead),
             Draft.of(self.metre, beats, window.context),
             rules_for(jobs, window, self.syllabary, self.fingerprints, self.all_rules),
-            Culling(seeds, settings.samples[self.effort], settings.temperatures[self.effort], settings.top_k),
-            judge,
+            Culling(seeds, settings.samples[self.effort], self._temperatures(jobs, beats.shape[1]), settings.top_k),
+            LineJudge(self.model, sources, window.context),
         )
 
     def _ranked(self, found: Draft, window: Window, source: Ids, has_fixed_beats: bool) -> Ids:
@@ -80,9 +77,8 @@ class Composer:
         # A model that is told the fixed beats beforehand is never surprised by them.
         # So ask again without telling it, to see how well each stanza leads into them.
         if has_fixed_beats and self.model.sees_ahead and len(sense) > 1:
-            log_probs, hidden = score_rows(self.model, np.tile(source, (len(sense), 1)), found.beats)
-            lines = each_line(found.beats[:, own], log_probs[:, own], hidden[:, own])
-            sense = np.sum(list(map(self._merit, lines)), 0)
+            lines = each_line(self.model, np.tile(source, (len(sense), 1)), found.beats, self.metre)
+            sense = np.sum([merit(self.model, line) for line in lines], 0)
         return found.beats[np.argsort(-sense, kind="stable"), own]
 
     def _write_stanza(self, jobs: Sequence[Job], stanza: int, turn: int) -> list[Job]:

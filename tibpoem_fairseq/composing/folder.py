@@ -13,14 +13,16 @@ from ..decoding.decoder import Decoder
 from ..decoding.weights import Weights
 from ..errors import InputError
 from ..resources import DATA
-from ..vocabulary.fingerprint import fingerprints_in
+from ..vocabulary.fingerprint import Fingerprint, fingerprints_in
 from ..vocabulary.rows import MODULES
 from ..vocabulary.symbols import DICTIONARY_FILE, METRES, Vocabulary
 from .model import Model, Settings, model_of
+from .precedents import Precedents
 from .ranker import Ranker
 
 FORMAT = 2
 DESCRIPTION_FILE = "model.json"
+PRECEDENTS_FILE = "precedents.safetensors"
 SHIPPED = DATA / "models"
 GRAPHS = ("start", "step")
 
@@ -83,6 +85,8 @@ def _read(folder: Path, device: str | None) -> Model:
             "settings": Settings(**search | {name: tuple(search[name]) for name in ("samples", "temperatures")}),
             "ranker": Ranker(**description["ranker"]),
         }
+        if PRECEDENTS_FILE in description["checksums"]:
+            facts["precedents"] = Precedents(Fingerprint.load(folder / PRECEDENTS_FILE))
     vocabulary = Vocabulary.load(folder / DICTIONARY_FILE)
     if vocabulary.digest() != description["dictionary_digest"]:
         raise ValueError(f"its {DICTIONARY_FILE} is damaged, or is not the dictionary that it was trained with")

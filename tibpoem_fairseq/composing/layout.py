@@ -123,6 +123,7 @@ class _Word:
     lines: Sequence[float]  # the cost of each line of the poem
     in_name: bool = False
     is_free: bool = False  # whether the model chooses its place, so that this is only its last chance
+    is_address: bool = False
 
 
 def _given(brief: Brief) -> Layout:
@@ -159,7 +160,8 @@ def _places(layout: Layout, word: _Word, earliest: int, chance: random.Random) -
             is_allowed = beats is likeliest or layout.slots[place : place + len(beats)] == beats
             if is_allowed and layout.fits(beats, place):
                 late = place % (LINES_IN_STANZA * layout.metre) / (LINES_IN_STANZA * layout.metre)
-                tie_break = -late if word.is_free else chance.random() if word.in_name else late * chance.random()
+                drawn = chance.random() if word.in_name else late * chance.random()
+                tie_break = -late if word.is_free else late if word.is_address else drawn
                 options.append(
                     (layout.cost(beats, place) + word.lines[place // layout.metre] + tie_break, place, beats)
                 )
@@ -202,11 +204,16 @@ def _split_name(name: Line) -> list[Line]:
 
 
 def _name_words(brief: Brief, lines: int) -> list[_Word]:
-    """The name's words, spread over the first stanza as evenly as may be."""
+    """The name's words, spread over the first stanza as evenly as may be. A greeting opens its lines with them."""
     words = _split_name(brief.name)
-    span = max(LINES_IN_STANZA, min(lines, len(words) // 2))
+    span = len(words) if brief.occasion and len(words) <= 2 else max(LINES_IN_STANZA, min(lines, len(words) // 2))
     return [
-        _Word(word, [3.0 * abs(line - at * span // len(words)) for line in range(lines)], in_name=True)
+        _Word(
+            word,
+            [3.0 * abs(line - at * span // len(words)) for line in range(lines)],
+            True,
+            is_address=bool(brief.occasion),
+        )
         for at, word in enumerate(words)
     ]
 

@@ -10,9 +10,13 @@ from ..decoding.chain import ChainDecoder
 from ..decoding.decoder import Decoder
 from ..errors import InputError
 from ..prosody.metre import LINES_IN_STANZA
+from ..prosody.stanza import Stanza
+from ..script.lines import Line
 from ..vocabulary.fingerprint import Fingerprint
-from ..vocabulary.rows import line_source, stanza_source
-from ..vocabulary.symbols import METRES, Vocabulary, metre_symbol, occasion_symbol, style_symbol
+from ..vocabulary.rows import cued_source, line_source
+from ..vocabulary.symbols import METRES, Vocabulary, kind_symbol, metre_symbol
+from ..words.kinds import kind_of
+from .precedents import Precedents, subject_of
 from .ranker import Ranker
 
 EFFORTS = ("quick", "normal", "best")
@@ -27,11 +31,13 @@ class Settings:
     top_k: int = 32
     samples: tuple[int, ...] = (2, 12, 64)  # of each line
     near_copy_cost: float = 0.0  # taken off the score of a line that is one syllable from one that it was taught
+    opening_heat: float = 1.0  # times the temperature, at a line's first beat
+    cued_heat: float = 1.0  # times the temperature, for an occasion or a kind
 
     def __post_init__(self) -> None:
         counts = (self.top_k, *self.samples)
         if not (
-            all(temperature > 0 for temperature in self.temperatures)
+            all(temperature > 0 for temperature in (*self.temperatures, self.opening_heat, self.cued_heat))
             and 0 <= self.near_copy_cost < math.inf
             and len(self.samples) == len(self.temperatures) == len(EFFORTS)
             and all(type(count) is int and 1 <= count <= 1024 for count in counts)
@@ -51,10 +57,12 @@ class Model(ABC):
     metres: list[int] = field(default_factory=list)  # by default, all that its data had
     own_lines: list[Fingerprint] = field(default_factory=list)  # beyond the shipped corpus's
     own_syllables: list[str] = field(default_factory=list)  # taken as rightly spelt on the word of its training text
+    precedents: Precedents | None = None
 
     topic_lines: ClassVar[int]  # how many of a stanza's lines are written with the topic in view
     sees_ahead: ClassVar[bool]  # whether it is told of fixed beats before it comes to them
     proofreads: ClassVar[bool]  # whether it can find wrong words
+    gives_verdicts: ClassVar[bool]  # whether it can be taught to judge its own lines
 
     def __post_init__(self) -> None:
         self.metres = self.metres or [metre for metre in METRES if self.vocabulary.counts[metre_symbol(metre)]]
@@ -77,7 +85,7 @@ class Model(ABC):
         """Of whole stanzas."""
 
     @abstractmethod
-    def source(self, metre: int, topics: Words = (), style: str = "", occasion: str = "") -> list[int]:
+    def source(self, metre: int, topics: Words = (), style: str = "", occasion: str = "", kind: str = "") -> list[int]:
         """What `decoder` starts from."""
 
     @abstractmethod
@@ -88,13 +96,26 @@ class Model(ABC):
     def scores_line(self, line: int) -> bool:
         """Whether it can tell that line's probability with no topic given."""
 
+    def kind_for(self, topic: Line) -> str:
+        """Its kind, if the model has met the topic too seldom to know more of it than that."""
+        if not self.precedents or self.precedents.is_familiar(
+            subject_of(self.source(METRES[0], [self.vocabulary.encode(topic)]))
+        ):
+            return ""
+        return kind if kind_symbol(kind := kind_of(topic)) in self.vocabulary.ids else ""
+
+    def source_of(self, stanza: Stanza) -> list[int]:
+        """What would have asked for it."""
+        topics = list(map(self.vocabulary.encode, stanza.topics))
+        return self.source(stanza.metre, topics, stanza.style or self.default_style, stanza.occasion, stanza.kind)
+
     @property
     def can_write(self) -> bool:
         return all(map(self.writes_line, range(LINES_IN_STANZA)))
 
 
 class StanzaModel(Model):
-    topic_lines, sees_ahead, proofreads = LINES_IN_STANZA, True, True
+    topic_lines, sees_ahead, proofreads, gives_verdicts = LINES_IN_STANZA, True, True, True
 
     @property
     def styles(self) -> list[str]:
@@ -108,10 +129,8 @@ class StanzaModel(Model):
     def decoder(self) -> Decoder:
         return self.decoders["stanza"]
 
-    def source(self, metre: int, topics: Words = (), style: str = "", occasion: str = "") -> list[int]:
-        ids = self.vocabulary.ids
-        occasions = [[ids[occasion_symbol(occasion)]]] if occasion else []
-        return stanza_source(metre, ids[style_symbol(style)], [*occasions, *topics])
+    def source(self, metre: int, topics: Words = (), style: str = "", occasion: str = "", kind: str = "") -> list[int]:
+        return cued_source(self.vocabulary, metre, topics, style, occasion, kind)
 
     def writes_line(self, line: int) -> bool:
         return True
@@ -122,13 +141,13 @@ class StanzaModel(Model):
 class Chain(Model):
     """Some of WPM, SPM and CPM."""
 
-    topic_lines, sees_ahead, proofreads = 1, False, False
+    topic_lines, sees_ahead, proofreads, gives_verdicts = 1, False, False, False
 
     @property
     def decoder(self) -> ChainDecoder:
         return ChainDecoder(self.decoders)
 
-    def source(self, metre: int, topics: Words = (), style: str = "", occasion: str = "") -> list[int]:
+    def source(self, metre: int, topics: Words = (), style: str = "", occasion: str = "", kind: str = "") -> list[int]:
         return line_source(metre, topics[:1])
 
     def writes_line(self, line: int) -> bool:

@@ -1,13 +1,17 @@
 """How likely a line is to make sense after those before it. The weights are fitted to blind marks."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
 from ..decoding.decoder import Floats, Ids
 from ..errors import InputError
 from ..prosody.metre import LINES_IN_STANZA
+from ..vocabulary.fingerprint import Hashes
+from ..vocabulary.symbols import FAILED_ID, PASSED_ID
+from .precedents import PATTERNS, Precedents
 
 
 @dataclass
@@ -16,16 +20,20 @@ class NewLines:
 
     beats: Ids  # (N, lines, metre): the stanza as far as that line
     log_probs: Floats  # (N, metre)
-    hidden: Floats  # (N, D): the network's vector at the line's last place
+    verdicts: Floats  # (N,): the network's own log odds that a reader would pass the line
+    subjects: Hashes  # (N,)
+    precedents: Precedents | None
+
+    @cached_property
+    def precedented(self) -> dict[str, Floats]:
+        if not self.precedents:
+            return dict.fromkeys(PATTERNS, np.zeros(len(self.beats), np.float32))
+        return self.precedents.shares(self.beats[:, -1], self.subjects)
 
 
-def each_line(beats: Ids, log_probs: Floats, hidden: Floats) -> Iterator[NewLines]:
-    """Of finished stanzas (N, T), whose `hidden` is (N, T, D)."""
-    metre = beats.shape[1] // LINES_IN_STANZA
-    for end in range(metre, beats.shape[1] + 1, metre):
-        yield NewLines(
-            beats[:, :end].reshape(len(beats), -1, metre), log_probs[:, end - metre : end], hidden[:, end - 1]
-        )
+def verdicts_of(log_probs: Floats) -> Floats:
+    """From what a network predicts (..., V) after a line's last beat."""
+    return log_probs[..., PASSED_ID] - log_probs[..., FAILED_ID]
 
 
 def _repeats(items: Ids) -> Floats:
@@ -35,14 +43,18 @@ def _repeats(items: Ids) -> Floats:
     return ((items[:, -1, :, None] == running[:, None]) & is_earlier).any(2).sum(1, dtype=np.float32)
 
 
+def _precedented(pattern: str) -> Callable[[NewLines], Floats]:
+    return lambda lines: lines.precedented[pattern]
+
+
 FEATURES: dict[str, Callable[[NewLines], Floats]] = {
     "log_prob": lambda lines: lines.log_probs.mean(1),
-    "least_likely_syllable": lambda lines: lines.log_probs.min(1),
     "first_foot": lambda lines: lines.log_probs[:, :2].mean(1),
     "last_syllable": lambda lines: lines.log_probs[:, -1],
+    "verdict": lambda lines: lines.verdicts,
     "repeated_syllables": lambda lines: _repeats(lines.beats),
     "repeated_pairs": lambda lines: _repeats(lines.beats[..., :-1] << 32 | lines.beats[..., 1:]),
-    "repeated_ending": lambda lines: _repeats(lines.beats[..., -1:]),
+    **{pattern: _precedented(pattern) for pattern in PATTERNS},
 }
 
 
@@ -51,14 +63,13 @@ class Ranker:
     """Logistic regression. Until it is fitted, it prefers likely lines that do not repeat themselves."""
 
     weights: dict[str, float] = field(default_factory=lambda: {"log_prob": 1.0, "repeated_syllables": -0.3})
-    hidden_weights: list[float] = field(default_factory=list)
     biases: list[float] = field(default_factory=lambda: [0.0] * LINES_IN_STANZA)
 
     def __post_init__(self) -> None:
         if (
             self.weights.keys() - FEATURES.keys()
             or len(self.biases) != LINES_IN_STANZA
-            or not np.isfinite([*self.weights.values(), *self.hidden_weights, *self.biases]).all()
+            or not np.isfinite([*self.weights.values(), *self.biases]).all()
         ):
             raise InputError(f"a ranker needs a bias for each line, and weights for some of {', '.join(FEATURES)}")
 
@@ -67,6 +78,4 @@ class Ranker:
         logits = np.full(len(lines.beats), self.biases[lines.beats.shape[1] - 1], float)
         for name, weight in self.weights.items():
             logits += weight * FEATURES[name](lines)
-        if self.hidden_weights:
-            logits += (lines.hidden * self.hidden_weights).sum(1)
         return -np.logaddexp(0, -logits).astype(np.float32)

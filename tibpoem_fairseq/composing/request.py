@@ -48,6 +48,7 @@ class Brief:
     stanzas: int
     occasion: str
     effort: int  # its place in `EFFORTS`
+    kind: str = ""  # of the topic, where the model is to go by that
     avoided: frozenset[Line] = frozenset()  # lines of other poems for the same request
     readings: Sequence[Reading] = ()  # of the topics, then of the name
 
@@ -138,10 +139,12 @@ def read_request(request: Request, model: Model) -> Brief:
         raise InputError(f"a poem takes at most {MOST_TOPICS} topics, not {len(topics)}")
     template = read_template(request.template or "")
     acrostic, is_letters = read_acrostic(request.acrostic) if request.acrostic else ((), False)
+    style = _style(request, model)
+    is_plain = len(topics) == 1 and style == model.default_style and not request.occasion
     return Brief(
         topics,
         _metre(request, template, model),
-        _style(request, model),
+        style,
         template,
         acrostic,
         is_letters,
@@ -149,5 +152,6 @@ def read_request(request: Request, model: Model) -> Brief:
         _stanzas(request, max(len(template), len(acrostic))),
         _occasion(request, model),
         _effort(request),
+        kind=model.kind_for(topics[0]) if is_plain else "",
         readings=(*readings, *name),
     )

@@ -1,7 +1,6 @@
 """The rules for one stanza of a batch of poems."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import Protocol
 
 import numpy as np
@@ -9,12 +8,10 @@ import numpy as np
 from ..decoding.decoder import padded_ids
 from ..prosody.forms import OPEN
 from ..prosody.metre import from_beats
-from ..script.lines import Line
 from ..script.syllable import LETTERS
 from ..vocabulary.fingerprint import Fingerprint, hash_lines
 from ..vocabulary.lexicon import shipped_lexicon
 from ..vocabulary.symbols import MOST_BEATS, PAD_ID
-from ..words.names import known_names
 from .layout import Layout, Topic, Window
 from .request import Brief
 from .rules import (
@@ -24,7 +21,6 @@ from .rules import (
     ClosedSentence,
     HoldsTopic,
     NoLoop,
-    NoStranger,
     Original,
     Rhythm,
     SoundSyllables,
@@ -73,11 +69,6 @@ def _original(jobs: Sequence[Order], syllabary: Syllabary, fingerprints: Sequenc
     return Original(syllabary, fingerprints, taken, is_strict)
 
 
-def _strangers(brief: Brief) -> frozenset[Line]:
-    given = (brief.name, *brief.topics, *(row.pieces for row in brief.template))
-    return known_names() - {pair for text in given for pair in pairwise(text)} if brief.occasion else frozenset()
-
-
 def rules_for(
     jobs: Sequence[Order], window: Window, syllabary: Syllabary, fingerprints: Sequence[Fingerprint], all_rules: bool
 ) -> list[Rule]:
@@ -92,7 +83,5 @@ def rules_for(
         rules.append(_acrostic(layouts, window, syllabary))
     if not all_rules:
         return [*rules, AnySyllable(syllabary)]
-    if any(job.brief.occasion for job in jobs):
-        rules.append(NoStranger(syllabary, [_strangers(job.brief) for job in jobs]))
     every_line = (SoundSyllables, Agreement, Rhythm, ClosedSentence)
     return [*rules, *(rule(syllabary) for rule in every_line), NoLoop(), _original(jobs, syllabary, fingerprints)]

@@ -3,20 +3,18 @@
 A rule that concerns two places also looks ahead, since the later place may be fixed already.
 """
 
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..decoding.decoder import Ids, Mask
 from ..prosody.feet import foot_starts
-from ..script.lines import Line
 from ..vocabulary.fingerprint import PLACE_FACTORS, Fingerprint, Hashes
 from ..vocabulary.symbols import BEAT_ID, PAD_ID
 from .search import Draft, Forbidden
 from .syllabary import DISAGREES, Syllabary
 
-_ADDRESSES = ("ཁྱེད", "ཁྱོད", "ལགས")
 _RECITED = 2  # a line is being recited if one of this many likeliest syllables would finish a known one
 
 
@@ -111,13 +109,6 @@ def line_hashes(syllabary: Syllabary, lines: Ids) -> tuple[Hashes, Hashes]:
     return (syllabary.traits["code"][lines] * factors).sum(-1), factors
 
 
-def are_near_copies(syllabary: Syllabary, lines: Ids, fingerprints: Sequence[Fingerprint]) -> Mask:
-    """Whether each line (N, metre) is one syllable from another, in fingerprints that hold gapped lines."""
-    hashes, factors = line_hashes(syllabary, lines)
-    gapped = hashes[:, None] - syllabary.traits["code"][lines] * factors
-    return np.any([np.zeros(gapped.shape, bool), *(one.holds(gapped) for one in fingerprints)], (0, 2))
-
-
 @dataclass
 class Original:
     """At a line's last open place, whatever would make it a line of the corpus or of this poem."""
@@ -147,28 +138,6 @@ class Original:
             known[rows] |= copies
             recited[rows] |= copies[:, :_RECITED].any(1)
         return Forbidden(known, recited & self.is_strict[draft.jobs])
-
-
-@dataclass
-class NoStranger:
-    """Greetings were taught with names in them, and one must not go to somebody whom the user never named."""
-
-    syllabary: Syllabary
-    strangers: Sequence[Container[Line]]  # for each job
-    demand: str = "addressing nobody by a name that was not given"
-
-    def __post_init__(self) -> None:
-        self.is_address = self.syllabary.mask(_ADDRESSES)
-
-    def forbids(self, draft: Draft, candidates: Ids) -> Forbidden | None:
-        if draft.place % draft.metre < 2:
-            return None
-        pairs = draft.beats[:, draft.place - 2 : draft.place].tolist()
-        after_name = [
-            tuple(self.syllabary.symbols[beat] for beat in pair) in self.strangers[job]
-            for job, pair in zip(draft.jobs, pairs, strict=True)
-        ]
-        return Forbidden(np.array(after_name)[:, None] & self.is_address[candidates])
 
 
 @dataclass

@@ -13,7 +13,7 @@ from ..networks.graphs import derive_graphs
 from ..networks.storage import describe, weights_of
 from ..vocabulary.fingerprint import FINGERPRINT_FILE
 from ..vocabulary.symbols import DICTIONARY_FILE
-from .folder import DESCRIPTION_FILE, FORMAT, checksum
+from .folder import DESCRIPTION_FILE, FORMAT, PRECEDENTS_FILE, checksum
 from .model import Model
 
 
@@ -36,6 +36,8 @@ def save_model(model: Model, folder: Path, int8: bool = False) -> None:
     model.vocabulary.save(folder / DICTIONARY_FILE)
     for number, fingerprint in enumerate(model.own_lines, 1):
         fingerprint.save(folder / f"{number}.{FINGERPRINT_FILE}")
+    if model.precedents:
+        model.precedents.fingerprint.save(folder / PRECEDENTS_FILE)
     description = {
         "format": FORMAT,
         "default_style": model.default_style,

@@ -11,30 +11,47 @@ from ..prosody.stanza import Stanza
 from ..script.lines import Line
 from ..vocabulary.symbols import BEAT_ID, METRES, UNK_ID
 from .model import Model
+from .precedents import subjects_of
+from .ranker import NewLines, verdicts_of
 from .threads import in_batches
 
 _MOST_BEATS = 1536  # scored at once; each has a value for the whole vocabulary
 LineScores = list[float] | None
 
 
-def score_rows(model: Model, sources: Ids, beats: Ids) -> tuple[Floats, Floats]:
-    """Log probabilities (B, T) and hidden vectors (B, T, D)."""
+def _predictions(model: Model, sources: Ids, beats: Ids) -> Iterator[tuple[Floats, Floats]]:
+    """For a few rows at a time, the log probability of each beat (B, T), and of every symbol there (B, T, V)."""
     # The metre is given, so it is known that a beat comes next and not, say, the line's end.
     others = [at for at in model.vocabulary.labels if at not in (UNK_ID, BEAT_ID)]
-    scores, hidden = [], []
     step = max(_MOST_BEATS // beats.shape[1], 1)
     for start in range(0, len(beats), step):
         rows = known(beats[start : start + step], len(model.vocabulary))
-        prediction = model.decoder.score(sources[start : start + step], rows)
-        own = np.take_along_axis(prediction.log_probs, rows[..., None], 2)[..., 0]
-        scores.append(own - np.log1p(-np.exp(prediction.log_probs[..., others]).sum(2).clip(max=1 - 1e-6)))
-        hidden.append(prediction.hidden)
-    return np.concatenate(scores), np.concatenate(hidden)
+        log_probs = model.decoder.score(sources[start : start + step], rows)
+        own = np.take_along_axis(log_probs, rows[..., None], 2)[..., 0]
+        yield own - np.log1p(-np.exp(log_probs[..., others]).sum(2).clip(max=1 - 1e-6)), log_probs
+
+
+def score_rows(model: Model, sources: Ids, beats: Ids) -> Floats:
+    return np.concatenate([own for own, _ in _predictions(model, sources, beats)])
+
+
+def each_line(model: Model, sources: Ids, beats: Ids, metre: int) -> Iterator[NewLines]:
+    """The lines of each row's last stanza, as the ranker would have seen them being written."""
+    size = beats.shape[1]
+    if model.gives_verdicts:  # the last one comes a place after the stanza
+        parts = _predictions(model, sources, np.pad(beats, ((0, 0), (0, 1)), constant_values=UNK_ID))
+        log_probs, verdicts = np.concatenate([(own, verdicts_of(every)) for own, every in parts], 1)
+    else:
+        log_probs, verdicts = score_rows(model, sources, beats), np.zeros((len(beats), size + 1), np.float32)
+    start, subjects = size - LINES_IN_STANZA * metre, subjects_of(sources)
+    for end in range(start + metre, size + 1, metre):
+        written = beats[:, start:end].reshape(len(beats), -1, metre)
+        yield NewLines(written, log_probs[:, end - metre : end], verdicts[:, end], subjects, model.precedents)
 
 
 def score_beats(model: Model, metre: int, beats: Ids) -> Floats:
     """Log probabilities for rows of whole lines (B, T); NaN in lines that the model cannot score."""
-    scores = score_rows(model, np.tile(model.source(metre), (len(beats), 1)), beats)[0]
+    scores = score_rows(model, np.tile(model.source(metre), (len(beats), 1)), beats)
     is_scored = np.repeat(list(map(model.scores_line, range(beats.shape[1] // metre))), metre)
     return np.where(is_scored, scores, np.float32("nan"))
 
@@ -97,6 +114,6 @@ def score_first_lines(model: Model, stanzas: Sequence[Stanza], topics: Sequence[
         metre = stanzas[numbers[0]].metre
         lines = [encode(to_beats(stanzas[at].lines[0], metre)) for at in numbers]
         sources = padded_ids([model.source(metre, [encode(topics[at])]) for at in numbers])
-        return list(map(_by_syllable, lines, score_rows(model, sources, np.array(lines))[0]))
+        return list(map(_by_syllable, lines, score_rows(model, sources, np.array(lines))))
 
     return in_batches(score, [stanza.metre for stanza in stanzas], model.decoder, lambda _: 1)

@@ -1,6 +1,6 @@
 """The one search loop. A decoder proposes, rules forbid, and a chooser picks."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
@@ -67,6 +67,13 @@ class Chooser(Protocol):
         """The rows that go on, and the column of `log_probs` (B, K) that each takes."""
 
 
+class Judge(Protocol):
+    reads_on: bool  # whether it needs the network to read the last line too, which takes one more step
+
+    def __call__(self, draft: Draft, after: Floats) -> Floats:
+        """A score for each row's line that has just ended. `after` (B, V) is the network's latest prediction."""
+
+
 def _likeliest(log_probs: Floats, count: int) -> tuple[Ids, Floats]:
     """The columns of each row's `count` largest values, largest first, and those values."""
     rows = np.arange(len(log_probs))[:, None]
@@ -116,12 +123,15 @@ def search(
     draft: Draft,
     rules: Sequence[Rule],
     chooser: Chooser,
-    judge: Callable[[Draft, Floats], Floats] | None = None,
+    judge: Judge | None = None,
 ) -> Draft:
-    """Fill every open place from `draft.place` on. At each line's end, `judge` is shown the network's hidden vectors."""
+    """Fill every open place from `draft.place` on. Each finished line is shown to `judge` before the next is begun."""
+    first = draft.place
     while draft.place < draft.beats.shape[1]:
-        prediction, cache = decoder.step(cache, draft.beats[:, : draft.place])
-        candidates, log_probs = _shortlist(prediction.log_probs, draft, rules, chooser)
+        predicted, cache = decoder.step(cache, draft.beats[:, : draft.place])
+        if judge and draft.place > first and not draft.place % draft.metre:
+            draft.sense += judge(draft, predicted)
+        candidates, log_probs = _shortlist(predicted, draft, rules, chooser)
         parents, columns = chooser.choose(draft, log_probs)
         if not np.array_equal(parents, np.arange(len(candidates))):
             cache = decoder.reorder(cache, parents)
@@ -129,6 +139,6 @@ def search(
         draft.beats[:, draft.place] = candidates[parents, columns]
         draft.log_probs[:, draft.place] = log_probs[parents, columns]
         draft.place += 1
-        if judge and not draft.place % draft.metre:
-            draft.sense += judge(draft, prediction.hidden[parents])
+    if judge:
+        draft.sense += judge(draft, decoder.step(cache, draft.beats)[0] if judge.reads_on else predicted[parents])
     return draft

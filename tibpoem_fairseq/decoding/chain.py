@@ -7,7 +7,7 @@ import numpy as np
 
 from ..vocabulary.rows import CONTEXT_LINES, module_source
 from ..vocabulary.symbols import METRE_OFFSET
-from .decoder import Cache, Decoder, Ids, Prediction
+from .decoder import Cache, Decoder, Floats, Ids
 
 
 class ChainDecoder(Decoder):
@@ -34,14 +34,14 @@ class ChainDecoder(Decoder):
     def start(self, source: Ids, ahead: Ids | None = None) -> Cache:
         return Cache({"source": source, "line": -1})
 
-    def step(self, cache: Cache, beats: Ids) -> tuple[Prediction, Cache]:
+    def step(self, cache: Cache, beats: Ids) -> tuple[Floats, Cache]:
         state = dict(cache.state)
         line, place = divmod(beats.shape[1], int(state["source"][0, 0]) - METRE_OFFSET)
         if line != state["line"]:
             decoder, source = self._for_line(line, state["source"], beats)
             state |= {"line": line, "decoder": decoder, "cache": decoder.start(source)}
-        prediction, state["cache"] = state["decoder"].step(state["cache"], beats[:, beats.shape[1] - place :])
-        return prediction, Cache(state)
+        log_probs, state["cache"] = state["decoder"].step(state["cache"], beats[:, beats.shape[1] - place :])
+        return log_probs, Cache(state)
 
     def reorder(self, cache: Cache, rows: Ids) -> Cache:
         state = cache.state
@@ -50,7 +50,7 @@ class ChainDecoder(Decoder):
             state=state | {"source": state["source"][rows], "cache": state["decoder"].reorder(state["cache"], rows)},
         )
 
-    def score(self, source: Ids, beats: Ids) -> Prediction:
+    def score(self, source: Ids, beats: Ids) -> Floats:
         """NaN in lines that it has no network for."""
         lines = np.split(beats, beats.shape[1] // (int(source[0, 0]) - METRE_OFFSET), 1)
         scored = {}
@@ -61,10 +61,5 @@ class ChainDecoder(Decoder):
         if not scored:
             decoder = next(iter(self.modules.values()))
             scored[-1] = decoder.score(source, lines[0])  # only for its shapes
-        blank = Prediction(*(np.full_like(part, np.nan) for part in next(iter(scored.values()))))
-        return Prediction(
-            *(
-                np.concatenate(parts, 1)
-                for parts in zip(*(scored.get(at, blank) for at in range(len(lines))), strict=True)
-            )
-        )
+        blank = np.full_like(next(iter(scored.values())), np.nan)
+        return np.concatenate([scored.get(at, blank) for at in range(len(lines))], 1)

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,11 +13,6 @@ from ..vocabulary.symbols import EOS_ID, PAD_ID, UNK_ID
 Ids = NDArray[np.int64]
 Floats = NDArray[np.float32]
 Mask = NDArray[np.bool_]
-
-
-class Prediction(NamedTuple):
-    log_probs: Floats  # (..., V)
-    hidden: Floats  # (..., D): what the network had in mind, which the ranker reads
 
 
 @dataclass(frozen=True)
@@ -37,20 +32,20 @@ class Decoder(ABC):
         """Before the first beat. `ahead` (B, T) has the beats that are fixed in advance, and padding elsewhere."""
 
     @abstractmethod
-    def step(self, cache: Cache, beats: Ids) -> tuple[Prediction, Cache]:
-        """For the beat after `beats` (B, T), which are at least one more than the last step saw."""
+    def step(self, cache: Cache, beats: Ids) -> tuple[Floats, Cache]:
+        """Log probabilities (B, V) of the beat after `beats` (B, T), which are at least one more than the last step saw."""
 
     @abstractmethod
     def reorder(self, cache: Cache, rows: Ids) -> Cache:
         """Go on with these rows, in this order."""
 
-    def score(self, source: Ids, beats: Ids) -> Prediction:
-        """For every place of `beats` (B, T), given those before it and told nothing ahead."""
+    def score(self, source: Ids, beats: Ids) -> Floats:
+        """The same (B, T, V) for every place of `beats` (B, T), given those before it and told nothing ahead."""
         cache, steps = self.start(source), []
         for place in range(beats.shape[1]):
-            prediction, cache = self.step(cache, beats[:, :place])
-            steps.append(prediction)
-        return Prediction(*(np.stack(parts, 1) for parts in zip(*steps, strict=True)))
+            log_probs, cache = self.step(cache, beats[:, :place])
+            steps.append(log_probs)
+        return np.stack(steps, 1)
 
 
 def padded_ids(rows: Sequence[Sequence[int]]) -> Ids:

@@ -12,7 +12,7 @@ import numpy as np
 import onnxruntime
 
 from ..vocabulary.symbols import MOST_BEATS, PAD_ID
-from .decoder import Cache, Decoder, Ids, Prediction, after_start, known
+from .decoder import Cache, Decoder, Floats, Ids, after_start, known
 from .weights import Weights, in_form
 
 NEXT = "next."  # a step's output is named by this and the part of the state that it replaces
@@ -50,14 +50,14 @@ class GraphDecoder(Decoder):
             self.best_rows *= 4
 
     def start(self, source: Ids, ahead: Ids | None = None) -> Cache:
-        fixed = np.full((len(source), MOST_BEATS), PAD_ID) if ahead is None else known(ahead, self.size)
+        fixed = np.full((len(source), MOST_BEATS + 1), PAD_ID) if ahead is None else known(ahead, self.size)
         return Cache(self._start({"source": known(source, self.size), "fixed": fixed}))
 
-    def step(self, cache: Cache, beats: Ids) -> tuple[Prediction, Cache]:
+    def step(self, cache: Cache, beats: Ids) -> tuple[Floats, Cache]:
         previous, state = after_start(known(beats, self.size)), dict(cache.state)
         for place in range(cache.done, previous.shape[1]):
             state |= self._step(state | {"previous": previous[:, : place + 1]})
-        return Prediction(state.pop("log_probs"), state.pop("hidden")), Cache(state, previous.shape[1])
+        return state.pop("log_probs"), Cache(state, previous.shape[1])
 
     def reorder(self, cache: Cache, rows: Ids) -> Cache:
         return replace(cache, state={name: part.take(rows, 0) for name, part in cache.state.items()})

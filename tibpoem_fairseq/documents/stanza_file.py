@@ -30,17 +30,21 @@ def _from_row(row: Any) -> Stanza:
     metre = row.get("metre") or commonest_metre(lines)
     if not re.fullmatch(r" *[1-9]\d{0,3}(\.0)? *", str(metre)):
         raise InputError(f'"metre" must be a whole number, not {metre!r}')
-    source, work, style, group, occasion = (
-        str(row.get(name) or "").strip() for name in ("source", "work", "style", "group", "occasion")
+    source, work, style, group, occasion, kind, name = (
+        str(row.get(field) or "").strip() for field in ("source", "work", "style", "group", "occasion", "kind", "name")
     )
-    follows = bool(row.get("follows"))
-    return Stanza(lines, int(float(metre)), source, work, follows, style, group, topics=_topics(row), occasion=occasion)
+    cues = {"topics": _topics(row), "occasion": occasion, "kind": kind, "name": syllables(name) if name else ()}
+    return Stanza(lines, int(float(metre)), source, work, bool(row.get("follows")), style, group, **cues)  # type: ignore[arg-type]
+
+
+def stanza_files(path: Path) -> list[Path]:
+    return sorted(path.glob("*.jsonl")) if path.is_dir() else [path]
 
 
 def read_stanzas(path: Path) -> Iterator[Stanza]:
     """Those of a stanza file, or of all the `.jsonl` files in a folder."""
     if path.is_dir():
-        for file in sorted(path.glob("*.jsonl")):
+        for file in stanza_files(path):
             yield from read_stanzas(file)
         return
     for number, row in enumerate(read_rows(path), 1):

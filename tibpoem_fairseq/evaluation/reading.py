@@ -44,8 +44,9 @@ have to be rewritten. For example: "17 2", "18 1 4", "19 0x 2 3".
 
 def first_answers(poet: Poet, requests: Sequence[tuple[str, Request]]) -> Iterator[Entry]:
     """`requests` each have the name of a group to be tallied in."""
-    for (group, _), (poem,) in zip(requests, poet.write_all(request for _, request in requests), strict=True):
-        yield poem.to_dict() | {"system": poet.name, "group": group}
+    for (group, request), (poem,) in zip(requests, poet.write_all(request for _, request in requests), strict=True):
+        kind = poet.read(request).kind
+        yield poem.to_dict() | ({"kind": kind} if kind else {}) | {"system": poet.name, "group": group}
 
 
 def controls(stanzas: Sequence[Stanza], count: int, chance: random.Random) -> Iterator[Entry]:

@@ -7,7 +7,7 @@ from typing import cast
 import torch
 from torch import Tensor
 
-from ..decoding.decoder import Cache, Decoder, Ids, Prediction, after_start, known
+from ..decoding.decoder import Cache, Decoder, Floats, Ids, after_start, known
 from ..errors import InputError
 from .base import Network, select_rows
 
@@ -22,25 +22,25 @@ class TorchDecoder(Decoder):
     def tensor(self, ids: Ids) -> Tensor:
         return torch.as_tensor(known(ids, self.network.embedding.num_embeddings), device=self.device)
 
-    def _prediction(self, hidden: Tensor) -> Prediction:
-        return Prediction(self.network.output.log_probs(hidden).cpu().numpy(), hidden.float().cpu().numpy())
+    def _log_probs(self, hidden: Tensor) -> Floats:
+        return self.network.output.log_probs(hidden).cpu().numpy()
 
     @torch.inference_mode()
     def start(self, source: Ids, ahead: Ids | None = None) -> Cache:
         return Cache(self.network.start(self.tensor(source), None if ahead is None else self.tensor(ahead)))
 
     @torch.inference_mode()
-    def step(self, cache: Cache, beats: Ids) -> tuple[Prediction, Cache]:
+    def step(self, cache: Cache, beats: Ids) -> tuple[Floats, Cache]:
         hidden, state = self.network.advance(cache.state, self.tensor(after_start(beats)), cache.done)
-        return self._prediction(hidden[:, -1]), Cache(state, beats.shape[1] + 1)
+        return self._log_probs(hidden[:, -1]), Cache(state, beats.shape[1] + 1)
 
     @torch.inference_mode()
     def reorder(self, cache: Cache, rows: Ids) -> Cache:
         return replace(cache, state=select_rows(cache.state, torch.as_tensor(rows, device=self.device)))
 
     @torch.inference_mode()
-    def score(self, source: Ids, beats: Ids) -> Prediction:
-        return self._prediction(self.network(self.tensor(source), self.tensor(after_start(beats[:, :-1]))))
+    def score(self, source: Ids, beats: Ids) -> Floats:
+        return self._log_probs(self.network(self.tensor(source), self.tensor(after_start(beats[:, :-1]))))
 
 
 def on_device(network: Network, device: str) -> TorchDecoder:

@@ -165,11 +165,11 @@ def derive_graphs(network: Network, weights: Weights) -> dict[str, tuple[bytes, 
 
     def step(previous: Tensor, *parts: Tensor) -> tuple[Tensor, ...]:
         hidden, after = network.advance(dict(zip(names, parts, strict=True)), previous, -1)
-        return network.output.log_probs(hidden[:, 0]), hidden[:, 0], *(after[name] for name in changing)
+        return network.output.log_probs(hidden[:, 0]), *(after[name] for name in changing)
 
     inputs = {"previous": previous} | {name: state[name] for name in names}
     vectors = {name for name in names if state[name].is_floating_point()}
-    results = ["log_probs", "hidden", *(NEXT + name for name in changing)]
+    results = ["log_probs", *(NEXT + name for name in changing)]
     traced = {
         "start": _trace(_Method(network, start), {"source": source, "fixed": fixed}, names, set()),
         "step": _trace(_Method(network, step), inputs, results, vectors),

@@ -4,6 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from ..vocabulary.symbols import FAILED_ID, PASSED_ID
+
 
 class SyllableOutput(nn.Module):
     """A softmax in two levels: the `common` first ids and "another", then the rest.
@@ -43,3 +45,9 @@ class SyllableOutput(nn.Module):
         rare = target >= common
         second = F.linear(hidden[rare], weight[common:], self.bias[common:]).float().log_softmax(-1)
         return loss + F.nll_loss(second, target[rare] - common, reduction="sum")
+
+    def verdict_loss(self, hidden: Tensor, passed: Tensor) -> Tensor:
+        """The same of whether the lines that end before `hidden` (N, D) were `passed` (N,) by a reader."""
+        outputs = [FAILED_ID, PASSED_ID]
+        logits = F.linear(hidden, self.embedding.weight[outputs], self.bias[outputs])
+        return F.cross_entropy(logits.float(), passed, reduction="sum")

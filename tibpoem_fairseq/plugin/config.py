@@ -35,6 +35,8 @@ class TibetanPoemConfig(FairseqDataclass):
     prose_weight: float = option(0.0, "how often a passage of prose is seen, where a stanza is seen once")
     rehearse: str = option("", "the data folder that the model first learnt from, to mix some of its stanzas in")
     rehearse_ratio: float = option(1.0, "how many of those for each stanza of the data")
+    marks: str = option("", "stanzas marked for sense, a file or a folder, from which to learn to judge lines")
+    marks_weight: float = option(1.0, "how often one of those is seen, where a stanza is seen once")
     precision: PRECISIONS = option("float32", "of the matrix products; auto is bfloat16 where the hardware has it")  # type: ignore[valid-type]
 
     poem_search: SEARCHES = option("auto", "fairseq to decode with its SequenceGenerator even where ours would do")  # type: ignore[valid-type]
@@ -61,7 +63,7 @@ def check_options(cfg: TibetanPoemConfig) -> None:
     for name in ("style_share", "topic_share", "template_share", "previous_share"):
         if not 0 <= getattr(cfg, name) <= 1:
             raise InputError(f"{_flag(name)} must be 0 to 1, not {getattr(cfg, name)}")
-    for name in ("epoch_share", "late_epoch", "random_test", "prose_weight", "rehearse_ratio"):
+    for name in ("epoch_share", "late_epoch", "random_test", "prose_weight", "rehearse_ratio", "marks_weight"):
         if not 0 <= getattr(cfg, name) < float("inf"):
             raise InputError(f"{_flag(name)} must be a number from 0 up, not {getattr(cfg, name)}")
     try:

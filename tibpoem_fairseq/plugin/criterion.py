@@ -12,7 +12,7 @@ class SyllableCrossEntropy(CrossEntropyCriterion):
     """The same value as `cross_entropy`, sooner, for this plugin's models."""
 
     def forward(self, model: Any, sample: dict[str, Any], reduce: bool = True) -> tuple[Tensor, int, dict[str, Any]]:
-        loss = model(**sample["net_input"], loss_of=sample["target"])
+        loss = model(**sample["net_input"], loss_of=sample["target"], verdicts=sample.get("verdicts"))
         sentences, tokens = len(sample["target"]), sample["ntokens"]
         size = sentences if self.sentence_avg else tokens
         return loss, size, {"loss": loss.detach(), "ntokens": tokens, "nsentences": sentences, "sample_size": size}

@@ -6,8 +6,9 @@ import numpy as np
 
 from ..errors import InputError
 from ..preparation.split import random_test_rows
-from ..vocabulary.symbols import DICTIONARY_FILE, Vocabulary, occasion_symbol
+from ..vocabulary.symbols import DICTIONARY_FILE, Vocabulary
 from .config import TibetanPoemConfig
+from .marked import MarkedView
 from .mix import Mix, draw_epoch, parse_weights
 from .store import ProseStore, StanzaStore
 from .views import Blend, Hints, Indices, LineView, ProseView, StanzaView, View
@@ -17,10 +18,9 @@ def _view(
     store: StanzaStore, rows: Indices, vocabulary: Vocabulary, module: str, hints: Hints, seed: int | None = None
 ) -> View:
     """With a `seed` it is for training."""
-    occasions = {vocabulary.ids[occasion_symbol(occasion)] for occasion in vocabulary.occasions}
     if module == "stanza":
-        return StanzaView(store, rows, hints, occasions, seed or 0, seed is not None)
-    return LineView(store, rows, module, seed is not None)
+        return StanzaView(store, rows, hints, vocabulary, seed or 0, seed is not None)
+    return LineView(store, rows, module, vocabulary, seed is not None)
 
 
 def held_out_view(prefix: Path, vocabulary: Vocabulary, module: str) -> View:
@@ -49,9 +49,11 @@ def training_view(cfg: TibetanPoemConfig, vocabulary: Vocabulary, module: str, e
         rates = early[earlier.styles] * earlier.weights
         rates *= cfg.rehearse_ratio * cfg.epoch_share * len(store) / rates.sum()
         views.append(_view(earlier, draw_epoch(rates, epoch, cfg.seed + 1), vocabulary, module, Hints(), seed))
+    if module != "stanza" and (cfg.prose_weight or cfg.marks):
+        raise InputError("only a whole-stanza model can be trained on prose or on marks")
+    if cfg.marks:
+        views.append(MarkedView(Path(cfg.marks), vocabulary, cfg.marks_weight * cfg.epoch_share, epoch, cfg.seed))
     if cfg.prose_weight:
-        if module != "stanza":
-            raise InputError("only a whole-stanza model can be trained on prose")
         prose = ProseStore(Path(cfg.data))
         rates = cfg.prose_weight * cfg.epoch_share * prose.weights
         views.append(ProseView(prose, draw_epoch(rates, epoch, cfg.seed), seed))

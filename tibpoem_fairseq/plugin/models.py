@@ -20,8 +20,10 @@ from ..vocabulary.rows import MODULES
 from ..vocabulary.symbols import PAD_ID, Vocabulary
 from .muon import TABLE
 from .starting import start_from_model, start_from_vectors
+from .views import NO_VERDICT
 
 _MOST_POSITIONS = 1024
+_VERDICT_WEIGHT = 7.0  # a line's verdict counts as much as the syllables of a line
 
 
 @dataclass
@@ -124,6 +126,7 @@ class PoemModel(BaseFairseqModel):
         src_lengths: Tensor,
         prev_output_tokens: Tensor,
         loss_of: Tensor | None = None,
+        verdicts: Tensor | None = None,
         **optional: Tensor,
     ) -> Any:
         """Log probabilities, as fairseq's criterions expect; or, given a target, only its loss."""
@@ -131,7 +134,11 @@ class PoemModel(BaseFairseqModel):
         if loss_of is None:
             return self.network.output.log_probs(hidden), {"attn": [None]}
         scored = loss_of != PAD_ID
-        return self.network.output.total_loss(hidden[scored], loss_of[scored])
+        loss = self.network.output.total_loss(hidden[scored], loss_of[scored])
+        if verdicts is not None:
+            judged = verdicts != NO_VERDICT
+            loss = loss + _VERDICT_WEIGHT * self.network.output.verdict_loss(hidden[judged], verdicts[judged])
+        return loss
 
     def max_positions(self) -> tuple[int, int]:
         return _MOST_POSITIONS, _MOST_POSITIONS

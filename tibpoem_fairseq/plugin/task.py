@@ -124,6 +124,8 @@ class TibetanPoemTask(TranslationTask):
         criterion = super().build_criterion(cfg, *args, **kwargs)
         if isinstance(criterion, SyllableCrossEntropy) and not self._are_ours:
             raise InputError("syllable_cross_entropy is for this plugin's architectures; use --criterion cross_entropy")
+        if self.cfg.marks and not isinstance(criterion, SyllableCrossEntropy):
+            raise InputError("--marks needs --criterion syllable_cross_entropy")
         return criterion
 
     def begin_epoch(self, epoch: int, model: Any) -> None:

@@ -2,7 +2,7 @@
 
 import random
 from bisect import bisect_right
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, chain
 from typing import Any
@@ -15,9 +15,10 @@ from torch import Tensor
 from ..decoding.decoder import padded_ids
 from ..prosody.metre import LINES_IN_STANZA
 from ..vocabulary.rows import CONTEXT_LINES, MOST_TOPICS, find, line_source, opening_topic, prose_source, stanza_source
-from ..vocabulary.symbols import ANY_STYLE_ID, EOS_ID, PAD_ID
+from ..vocabulary.symbols import ANY_STYLE_ID, EOS_ID, NAME, PAD_ID, UNK_ID, Vocabulary, is_cue, is_syllable
 from .store import Indices, ProseStore, StanzaStore
 
+NO_VERDICT = -1
 _TOPICS_FIXED = 0.15  # as a woven name is; the model mostly finds a topic's place by itself
 
 
@@ -34,6 +35,7 @@ class Example:
     clauses: list[tuple[int, int]] | None = (
         None  # for each syllable of prose, its place in its clause and that one's size
     )
+    verdicts: dict[int, bool] | None = None  # a reader's, by the place after each line; its beats are then not learnt
 
 
 class View(FairseqDataset):
@@ -79,6 +81,12 @@ class View(FairseqDataset):
             return batch
         if ahead := [sample.ahead for sample in samples if sample.ahead and self.is_training]:
             inputs["ahead"] = padded(ahead)
+        if any(sample.verdicts for sample in samples):
+            batch["verdicts"] = torch.full_like(batch["target"], NO_VERDICT)
+            for row, sample in enumerate(samples):
+                if sample.verdicts:
+                    batch["target"][row] = PAD_ID
+                    batch["verdicts"][row, list(sample.verdicts)] = torch.tensor(list(sample.verdicts.values())).long()
         if any(sample.clauses for sample in samples):
             clauses = torch.zeros(*inputs["prev_output_tokens"].shape, 2, dtype=torch.long)
             for row, sample in zip(clauses, samples, strict=True):
@@ -91,8 +99,10 @@ class View(FairseqDataset):
 class LineView(View):
     """A topic and line 1 (WPM), or each line after the one (SPM) or two (CPM) before it."""
 
-    def __init__(self, store: StanzaStore, rows: Indices, module: str, is_training: bool) -> None:
-        self.store, self.rows, self.context = store, rows, CONTEXT_LINES[module]
+    def __init__(
+        self, store: StanzaStore, rows: Indices, module: str, vocabulary: Vocabulary, is_training: bool
+    ) -> None:
+        self.store, self.rows, self.context, self.symbols = store, rows, CONTEXT_LINES[module], vocabulary.symbols
         self.pairs = LINES_IN_STANZA - self.context if self.context else 1
         super().__init__(np.repeat(store.metres[rows] + 1, self.pairs), is_training)
 
@@ -100,8 +110,11 @@ class LineView(View):
         row, first = self.rows[index // self.pairs], index % self.pairs
         beats, metre = self.store.beats(row), int(self.store.metres[row])
         *context, target = (beats[line * metre : (line + 1) * metre] for line in range(first, first + self.context + 1))
-        source = line_source(metre, context or [opening_topic(self.store.topics(row), target)])
-        return Example(int(index), source, [*target, EOS_ID])
+        return Example(int(index), line_source(metre, context or [self._topic(row, target)]), [*target, EOS_ID])
+
+    def _topic(self, row: int, first_line: list[int]) -> Sequence[int]:
+        words = [topic for topic in self.store.topics(row) if topic[0] == UNK_ID or is_syllable(self.symbols[topic[0]])]
+        return opening_topic(words, first_line)
 
 
 @dataclass
@@ -121,9 +134,9 @@ def _some(topics: list[list[int]], chance: random.Random) -> list[list[int]]:
 
 class StanzaView(View):
     def __init__(
-        self, store: StanzaStore, rows: Indices, hints: Hints, occasions: Collection[int], seed: int, is_training: bool
+        self, store: StanzaStore, rows: Indices, hints: Hints, vocabulary: Vocabulary, seed: int, is_training: bool
     ) -> None:
-        self.store, self.rows, self.hints, self.occasions, self.seed = store, rows, hints, occasions, seed
+        self.store, self.rows, self.hints, self.symbols, self.seed = store, rows, hints, vocabulary.symbols, seed
         self.with_previous = store.follows[rows] & (np.random.default_rng(seed).random(len(rows)) < hints.previous)
         super().__init__(LINES_IN_STANZA * store.metres[rows] * (1 + self.with_previous), is_training)
 
@@ -146,23 +159,23 @@ class StanzaView(View):
         rows = range(last - self.with_previous[index], last + 1)
         beats, metre = [beat for row in rows for beat in self.store.beats(row)], int(self.store.metres[last])
         known = list({tuple(topic): topic for row in rows for topic in self.store.topics(row)}.values())
-        occasions = [topic for topic in known if topic[0] in self.occasions]
+        cues = [topic for topic in known if is_cue(self.symbols[topic[0]])]
+        names = [topic for topic in known if self.symbols[topic[0]] == NAME]
         topics: list[list[int]] = []
-        fixed: list[int] = []
+        # A name is always told ahead, so that the model never learns to make one up.
+        given = [name[at : at + 2] for name in names for at in range(1, len(name), 2)]
         if chance.random() < self.hints.topics:
-            topics = [topic for topic in known if topic not in occasions]
+            topics = [topic for topic in known if topic not in cues + names]
             topics = _some(topics, chance) if self.is_training else topics[:1]
-            if chance.random() < _TOPICS_FIXED:
-                for topic in topics:
-                    if (at := find(topic, beats)) is not None:
-                        fixed += range(at, at + len(topic))
+            given += topics * (chance.random() < _TOPICS_FIXED)
+        fixed = [at + step for word in given if (at := find(word, beats)) is not None for step in range(len(word))]
         if chance.random() < self.hints.template:
             fixed += self._template(metre, len(beats) // metre, chance)
         ahead = [PAD_ID] * len(beats)
         for place in fixed:
             ahead[place] = beats[place]
         style = int(self.store.styles[last]) if chance.random() < self.hints.style else ANY_STYLE_ID
-        return Example(int(index), stanza_source(metre, style, occasions + topics), beats, ahead)
+        return Example(int(index), stanza_source(metre, style, cues + topics), beats, ahead)
 
 
 class ProseView(View):

@@ -92,8 +92,8 @@ def _sources(model: LanguageModel, passages: Sequence[Passage]) -> Ids:
     beats = _beats(model, passages)[:, : _LINES_FOR_STYLE * metre].repeat(len(styles), 0)
     cache, totals = model.decoder.start(np.tile(styles, (len(passages), 1))), np.zeros(len(beats))
     for place, written in enumerate(beats.T):
-        prediction, cache = model.decoder.step(cache, beats[:, :place])
-        totals += prediction.log_probs[np.arange(len(beats)), written] * (written != PAD_ID)
+        log_probs, cache = model.decoder.step(cache, beats[:, :place])
+        totals += log_probs[np.arange(len(beats)), written] * (written != PAD_ID)
     return styles[totals.reshape(len(passages), -1).argmax(1)]
 
 

@@ -34,13 +34,13 @@ def rescore(decoder: Decoder, sources: Ids, beats: Ids, metre: int, suspects: Su
     # The batch is the passages as written, and then a row for each correction in `live`.
     cache, texts, live = decoder.start(sources), beats, np.empty(0, np.int64)
     for place in range(last.max(initial=-1) + 1):
-        prediction, cache = decoder.step(cache, texts[:, :place])
-        written = prediction.log_probs[np.arange(len(texts)), texts[:, place]]
+        log_probs, cache = decoder.step(cache, texts[:, :place])
+        written = log_probs[np.arange(len(texts)), texts[:, place]]
         after[live] += written[size:] - written[suspects.passage[live]]
 
         local = np.arange(*suspects.place.searchsorted([place, place + 1]))
         passages = suspects.passage[local]
-        here[local] = prediction.log_probs[passages, suspects.right[local]] - written[passages]
+        here[local] = log_probs[passages, suspects.right[local]] - written[passages]
         new = local[_shortlisted(suspects.select(local), least)]
         is_rescored[new] = True
 

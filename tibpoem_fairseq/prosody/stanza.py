@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import orjson
 
 from ..script.lines import Line, write_line, write_word
+from .metre import to_beats
 
-_OPTIONAL_FIELDS = ("work", "follows", "style", "group", "irregular", "occasion")
+_OPTIONAL_FIELDS = ("work", "follows", "style", "group", "irregular", "occasion", "kind")
 
 
 @dataclass(slots=True)
@@ -22,12 +23,20 @@ class Stanza:
     irregular: int = 0  # the line, from 1, that is a little off the metre
     topics: tuple[Line, ...] = ()  # what it was written on, where that is known
     occasion: str = ""
+    kind: str = ""  # where it would be true of any noun of its topic's kind
+    name: Line = ()  # of a person, woven into it
+
+    @property
+    def beats(self) -> list[str]:
+        return [beat for line in self.lines for beat in to_beats(line, self.metre)]
 
     def to_json(self) -> bytes:
         """One row of a stanza file."""
         row = {"lines": list(map(write_line, self.lines)), "metre": self.metre, "source": self.source}
         if self.topics:
             row["topics"] = list(map(write_word, self.topics))
+        if self.name:
+            row["name"] = write_word(self.name)
         for name in _OPTIONAL_FIELDS:
             if value := getattr(self, name):
                 row[name] = value

@@ -24,24 +24,12 @@ def syllable_code(syllable: str) -> int:
     return int.from_bytes(hashlib.blake2b(syllable.encode(), digest_size=8).digest(), "little")
 
 
-def _terms(lines: Sequence[Sequence[str]]) -> tuple[Hashes, NDArray[np.int64]]:
-    """What each syllable adds to its line's hash, and the size of each line."""
-    sizes = np.fromiter(map(len, lines), np.int64, len(lines))
-    codes: Hashes = np.fromiter((syllable_code(syllable) for line in lines for syllable in line), np.uint64)
-    places = np.arange(len(codes)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
-    codes *= PLACE_FACTORS[places % _LONGEST_LINE]
-    return codes, sizes
-
-
 def hash_lines(lines: Sequence[Sequence[str]]) -> Hashes:
-    terms, sizes = _terms(lines)
-    return np.add.reduceat(terms, np.cumsum(sizes) - sizes) if len(lines) else terms
-
-
-def hash_gapped_lines(lines: Sequence[Sequence[str]]) -> Hashes:
-    """Each line with each syllable left out in turn. Lines that differ in one place share one of these."""
-    terms, sizes = _terms(lines)
-    return np.repeat(hash_lines(lines), sizes) - terms
+    sizes = np.fromiter(map(len, lines), np.int64, len(lines))
+    starts = np.cumsum(sizes) - sizes
+    codes: Hashes = np.fromiter((syllable_code(syllable) for line in lines for syllable in line), np.uint64)
+    codes *= PLACE_FACTORS[(np.arange(len(codes)) - np.repeat(starts, sizes)) % _LONGEST_LINE]
+    return np.add.reduceat(codes, starts) if len(lines) else codes
 
 
 class Fingerprint:

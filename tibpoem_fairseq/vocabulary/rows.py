@@ -1,14 +1,14 @@
 """One stanza as one row of symbols, the form that is binarised; and the sources that models read.
 
 A row is: metre, style, <fresh> or <follows>, four lines of exactly `metre` beats, then topics.
-An occasion is written as the first topic. A row of prose is clauses that each end in <line>, then topics.
+An occasion or a kind is written as the first topic, and a woven name as the last, after <name>.
+A row of prose is clauses that each end in <line>, then topics.
 """
 
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import TypeVar
 
-from ..prosody.metre import to_beats
 from ..prosody.stanza import Stanza
 from .symbols import (
     ANY_STYLE_ID,
@@ -18,8 +18,11 @@ from .symbols import (
     LINE_BREAK,
     LINE_BREAK_ID,
     METRE_OFFSET,
+    NAME,
     TOPIC_END,
     TOPIC_END_ID,
+    Vocabulary,
+    kind_symbol,
     metre_symbol,
     occasion_symbol,
     style_symbol,
@@ -40,12 +43,14 @@ def _ended(parts: Iterable[Sequence[Beat]], end: Beat) -> list[Beat]:
     return [symbol for part in parts for symbol in (*part, end)]
 
 
+def _cue_symbols(occasion: str, kind: str) -> list[str]:
+    return [occasion_symbol(occasion)] if occasion else [kind_symbol(kind)] if kind else []
+
+
 def to_row(stanza: Stanza, topics: Iterable[Sequence[str]]) -> list[str]:
     row = [metre_symbol(stanza.metre), style_symbol(stanza.style), FOLLOWS if stanza.follows else FRESH]
-    for line in stanza.lines:
-        row += to_beats(line, stanza.metre)
-    occasions: list[Sequence[str]] = [[occasion_symbol(stanza.occasion)]] if stanza.occasion else []
-    return row + _ended([*occasions, *topics], TOPIC_END)
+    cues = ([cue] for cue in _cue_symbols(stanza.occasion, stanza.kind))
+    return row + stanza.beats + _ended([*cues, *topics, *[[NAME, *stanza.name]] * bool(stanza.name)], TOPIC_END)
 
 
 def to_prose_row(clauses: Iterable[Sequence[str]], topics: Iterable[Sequence[str]]) -> list[str]:
@@ -80,6 +85,14 @@ def module_source(module: str, metre: int, before: Sequence[Ids], topic: Ids = (
 def stanza_source(metre: int, style_id: int, topics: Iterable[Ids]) -> list[int]:
     """What the whole-stanza model reads."""
     return [metre + METRE_OFFSET, style_id, *_ended(topics, TOPIC_END_ID)]
+
+
+def cued_source(
+    vocabulary: Vocabulary, metre: int, topics: Iterable[Ids], style: str, occasion: str, kind: str
+) -> list[int]:
+    """The same from names. A style or a cue that the vocabulary lacks is left out."""
+    cues = [[vocabulary.ids[cue]] for cue in _cue_symbols(occasion, kind) if cue in vocabulary.ids]
+    return stanza_source(metre, vocabulary.ids.get(style_symbol(style), ANY_STYLE_ID), [*cues, *topics])
 
 
 def prose_source(topics: Iterable[Ids]) -> list[int]:

@@ -11,7 +11,8 @@ from ..prosody.metre import BEAT, LINES_IN_STANZA, LONGEST_METRE, SHORTEST_METRE
 METRES = range(SHORTEST_METRE, LONGEST_METRE + 1)
 MOST_BEATS = 2 * LINES_IN_STANZA * METRES[-1]  # that a network sees: a stanza and the one before it
 LINE_BREAK, TOPIC_END, FRESH, FOLLOWS, ANY_STYLE = "<line>", "<topic>", "<fresh>", "<follows>", "<any-style>"
-_STYLE, _OCCASION = "<style:", "<occasion:"
+NAME = "<name>"
+_STYLE, _OCCASION, _KIND = "<style:", "<occasion:", "<kind:"
 
 
 def metre_symbol(metre: int) -> str:
@@ -34,9 +35,20 @@ def occasion_of(symbol: str) -> str:
     return symbol[len(_OCCASION) : -1] if symbol.startswith(_OCCASION) else ""
 
 
+def kind_symbol(kind: str) -> str:
+    return f"{_KIND}{kind}>"
+
+
+def is_cue(symbol: str) -> bool:
+    """Whether it stands among a stanza's topics without being a word of it."""
+    return symbol.startswith((_OCCASION, _KIND))
+
+
 FAIRSEQ_SYMBOLS = ("<s>", "<pad>", "</s>", "<unk>")
 RESERVED = (*FAIRSEQ_SYMBOLS, BEAT, LINE_BREAK, TOPIC_END, FRESH, FOLLOWS, ANY_STYLE, *map(metre_symbol, METRES))
 BOS_ID, PAD_ID, EOS_ID, UNK_ID, BEAT_ID, LINE_BREAK_ID, TOPIC_END_ID, FRESH_ID, FOLLOWS_ID, ANY_STYLE_ID = range(10)
+# No network reads or writes these two, so their outputs are free to give its verdict on the line just ended.
+PASSED_ID, FAILED_ID = FRESH_ID, FOLLOWS_ID
 METRE_OFFSET = RESERVED.index(metre_symbol(SHORTEST_METRE)) - SHORTEST_METRE  # a metre's id, less the metre
 DICTIONARY_FILE = "dict.txt"
 
@@ -69,10 +81,10 @@ class Vocabulary:
         return [self.symbols[index] for index in ids]
 
     def extended(self, uses: Counter[str], most_syllables: int | None = None) -> "Vocabulary":
-        """With the styles, occasions and commonest syllables of `uses` added; existing ids stay."""
+        """With the styles, cues and commonest syllables of `uses` added; existing ids stay."""
         counts = {symbol: count + uses[symbol] for symbol, count in self.counts.items()}
         new = sorted((symbol for symbol in uses if symbol not in counts), key=lambda symbol: (-uses[symbol], symbol))
-        labels = [*filter(style_of, new), *filter(occasion_of, new)]
+        labels = [*filter(style_of, new), *filter(is_cue, new), *filter(NAME.__eq__, new)]
         syllables = list(filter(is_syllable, new))[:most_syllables]
         return Vocabulary(counts | {symbol: uses[symbol] for symbol in labels + syllables})
 

@@ -35,11 +35,6 @@ def _by_spelling() -> dict[str, str]:
 
 
 @cache
-def known_names() -> frozenset[Line]:
-    return frozenset(map(syllables, _by_spelling().values()))
-
-
-@cache
 def _by_sound() -> dict[str, str]:
     return {_sound(spelt): name for spelt, name in reversed(_by_spelling().items()) if len(spelt) > 4}
 

@@ -1,0 +1,27 @@
+"""Scoring each line as the search finishes it."""
+
+import numpy as np
+
+from ..decoding.decoder import Floats, Ids
+from .model import Model
+from .precedents import subjects_of
+from .ranker import NewLines, verdicts_of
+from .search import Draft
+
+
+def merit(model: Model, lines: NewLines) -> Floats:
+    is_near_copy = lines.precedented["all_but_one"] > 0
+    return model.ranker.log_chances(lines) - np.float32(model.settings.near_copy_cost) * is_near_copy
+
+
+class LineJudge:
+    def __init__(self, model: Model, sources: Ids, start: int) -> None:
+        """The stanza begins at the place `start`."""
+        self.model, self.subjects, self.start = model, subjects_of(sources), start
+        self.reads_on = "verdict" in model.ranker.weights
+
+    def __call__(self, draft: Draft, after: Floats) -> Floats:
+        written = draft.beats[:, self.start : draft.place].reshape(len(after), -1, draft.metre)
+        log_probs = np.nan_to_num(draft.log_probs[:, draft.place - draft.metre : draft.place], neginf=0)
+        lines = NewLines(written, log_probs, verdicts_of(after), self.subjects[draft.jobs], self.model.precedents)
+        return merit(self.model, lines)

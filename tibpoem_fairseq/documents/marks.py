@@ -1,0 +1,39 @@
+"""Stanza files whose rows were marked for sense, as `tibpoem tally -o` writes them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import orjson
+
+from ..errors import InputError
+from ..prosody.metre import LINES_IN_STANZA
+from ..prosody.stanza import Stanza
+from .stanza_file import read_stanzas, stanza_files
+from .text import read_rows
+
+_LINES = range(1, LINES_IN_STANZA + 1)
+
+
+@dataclass
+class Marked:
+    stanza: Stanza
+    passed: list[bool]  # for each line
+    is_ill_omened: bool
+
+
+def _in_file(path: Path) -> Iterator[Marked]:
+    rows = (orjson.loads(row) for row in read_rows(path) if row.strip())
+    for stanza, row in zip(read_stanzas(path), rows, strict=True):
+        if row.get("mark") not in (0, 1, 2) or not isinstance(row.get("faulty_lines", []), list):
+            raise InputError(f'each stanza of {path} needs a "mark" of 0, 1 or 2, as `tibpoem tally -o` writes')
+        is_ill_omened = bool(row.get("ill_omened"))
+        # A stanza that failed, with no line named, failed as a whole.
+        faulty = () if row["mark"] == 2 and not is_ill_omened else row.get("faulty_lines") or _LINES
+        if len(stanza.lines) == LINES_IN_STANZA and len(stanza.beats) == LINES_IN_STANZA * stanza.metre:
+            yield Marked(stanza, [line not in faulty for line in _LINES], is_ill_omened)
+
+
+def read_marks(path: Path) -> list[Marked]:
+    """Of a file or a folder. Only poems of four lines in metre are kept."""
+    return [one for file in stanza_files(path) for one in _in_file(file)]
