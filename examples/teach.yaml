@@ -1,4 +1,5 @@
-# Teaching the anthology to a base model, with classical verse mixed in so that it is not forgotten.
+# Teaching a base model the anthology, and to judge lines as a reader does. Classical verse is mixed in so that it is
+# not forgotten.
 common:
   user_dir: tibpoem_fairseq
   log_format: simple
@@ -7,7 +8,10 @@ task:
   _name: tibetan_poem
   data: ???
   rehearse: ???
-  rehearse_ratio: 0.6
+  rehearse_ratio: 0.4
+  marks: ???
+  marks_weight: 0.65
+  style_weights: scene=0.5
   poem_module: stanza
   precision: auto
   style_share: 1  # so that `any`, and with it `score`, stays classical

@@ -1,8 +1,9 @@
+import json
 import signal
 
 import pytest
 from running import PLUGIN, QUICK, TINY_LSTM, TINY_STANZA, Result, run, start, together
-from verses import toy_stanzas, write_stanzas
+from verses import marked_toys, toy_stanzas, write_stanzas
 
 from tibpoem_fairseq.commands.main import main
 
@@ -45,6 +46,13 @@ def data(tmp_path_factory):
     )
     run("tibpoem", "prepare", stanzas, "--test", test, "-o", folder / "bin")
     return folder / "bin"
+
+
+@pytest.fixture(scope="session")
+def marks(tmp_path_factory):
+    path = tmp_path_factory.mktemp("marks") / "marked.jsonl"
+    path.write_text("\n".join(map(json.dumps, marked_toys(200))))
+    return path
 
 
 @pytest.fixture(scope="session")

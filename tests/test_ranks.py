@@ -63,12 +63,14 @@ def on_two_ranks(data, folder, *options, arch=TINY_LSTM):
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
-def test_every_example_trains_through_an_epochs_end_on_two_ranks(name, full_data, tmp_path):
+def test_every_example_trains_through_an_epochs_end_on_two_ranks(name, full_data, marks, tmp_path):
     """Validation in the middle of an epoch makes one of its batches the padding at the end."""
     text = (ROOT / "examples" / f"{name}.yaml").read_text()
     settings = [f"task.data={full_data}", f"hydra.run.dir={tmp_path}", f"checkpoint.save_dir={tmp_path}"]
     settings += NARROW_STANZA if "stanza_transformer" in text else NARROW_LSTM
-    settings += [f"task.rehearse={full_data}", "model.start_from=''"] if "rehearse" in text else []
+    settings += (
+        [f"task.rehearse={full_data}", "model.start_from=''", f"task.marks={marks}"] if "rehearse" in text else []
+    )
     settings += "common.cpu=true common.log_format=json dataset.num_workers=0 dataset.batch_size=60".split()
     settings += "optimization.max_epoch=2 checkpoint.save_interval_updates=1".split()
     ranks = "world_size=2 no_spawn=true backend=gloo".split() + [f"init_method={(tmp_path / 'ranks').as_uri()}"]

@@ -9,9 +9,9 @@ import pytest
 from verses import STANZAS, toy_stanzas, write_stanzas
 
 from tibpoem_fairseq import InputError
-from tibpoem_fairseq.composing.ranker import each_line
-from tibpoem_fairseq.composing.scoring import score_rows
-from tibpoem_fairseq.evaluation.ranking import Marked, fit_ranker, read_marks
+from tibpoem_fairseq.composing.scoring import each_line
+from tibpoem_fairseq.documents.marks import Marked, read_marks
+from tibpoem_fairseq.evaluation.ranking import fit_ranker
 from tibpoem_fairseq.evaluation.reading import REAL, SCRAMBLED, share, with_marks
 from tibpoem_fairseq.script.lines import syllables
 
@@ -47,7 +47,10 @@ def test_a_tally_counts_each_system_and_spots_a_lenient_reader(scrambled, folder
     assert (table["rows"]["default, sky"]["count"], table["rows"][REAL]["count"]) == ("1 of 1", "3 of 3")
     assert [table["rows"]["gtpm, long"][name] for name in ("count", "ill_omened")] == ["0 of 1", 100]
     assert ("DOES NOT COUNT" in table["protocol"]) == (scrambled == "2")
-    assert sorted(list(one.faulty_lines) for one in read_marks(tmp_path / "marked.jsonl")) == [[], [], [3], [3]]
+    assert (
+        sorted(one.passed for one in read_marks(tmp_path / "marked.jsonl"))
+        == [[True, True, False, True]] * 2 + [[True] * 4] * 2
+    )
 
 
 def test_marks_as_readers_write_them():
@@ -79,10 +82,10 @@ def test_a_ranker_learns_what_the_marks_prefer_even_against_likelihood(poet):
     marked = []
     for at, toy in enumerate(toy for toy in toy_stanzas(120) if toy.metre == 7):
         toy.topics = (real[at % 10][:2],)
-        marked += [Marked(toy, []), Marked(replace(toy, lines=tuple(chance.sample(real, 4))), [1, 2, 3, 4])]
+        marked += [Marked(toy, [True] * 4), Marked(replace(toy, lines=tuple(chance.sample(real, 4))), [False] * 4)]
     ranker = fit_ranker(model, marked[:-20])
     beats = np.array([model.vocabulary.encode(sum(one.stanza.lines, ())) for one in marked[-20:]])
-    lines = each_line(beats, *score_rows(model, np.tile(model.source(7), (20, 1)), beats))
+    lines = each_line(model, np.array([model.source_of(one.stanza) for one in marked[-20:]]), beats, 7)
     scores = sum(map(ranker.log_chances, lines))
     assert (scores[::2] > scores[1::2]).all()
     with pytest.raises(InputError, match="needs 50 marked"):

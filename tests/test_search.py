@@ -7,16 +7,16 @@ import pytest
 
 from tibpoem_fairseq.composing.choosers import Beam, Culling, Sampling
 from tibpoem_fairseq.composing.layout import lay_out
+from tibpoem_fairseq.composing.precedents import Precedents, subject_of, subjects_of
 from tibpoem_fairseq.composing.ranker import NewLines, Ranker
 from tibpoem_fairseq.composing.request import Request
-from tibpoem_fairseq.composing.rulebook import _strangers
-from tibpoem_fairseq.composing.rules import HoldsTopic, NoLoop, NoStranger, Original, are_near_copies
+from tibpoem_fairseq.composing.rules import HoldsTopic, NoLoop, Original
 from tibpoem_fairseq.composing.search import Draft, Forbidden, search
-from tibpoem_fairseq.decoding.decoder import Cache, Decoder, Prediction
+from tibpoem_fairseq.decoding.decoder import Cache, Decoder
 from tibpoem_fairseq.prosody.forms import OPEN
 from tibpoem_fairseq.script.lines import syllables
-from tibpoem_fairseq.vocabulary.fingerprint import Fingerprint, hash_gapped_lines, hash_lines
-from tibpoem_fairseq.vocabulary.symbols import PAD_ID
+from tibpoem_fairseq.vocabulary.fingerprint import Fingerprint, hash_lines
+from tibpoem_fairseq.vocabulary.symbols import PAD_ID, TOPIC_END_ID
 
 A, B, C = 4, 5, 6
 
@@ -31,7 +31,7 @@ class Bigrams(Decoder):
 
     def step(self, cache, beats):
         rows = [[1e-30] * A + list(self.chances[row[-1] if row else None]) for row in beats.tolist()]
-        return Prediction(np.log(rows).astype(np.float32), np.ones((len(rows), 1), np.float32)), cache
+        return np.log(rows).astype(np.float32), cache
 
     def reorder(self, cache, rows):
         return cache
@@ -117,20 +117,21 @@ def layout_of(poet, topic_lines=4, **fields):
     return lay_out(brief, brief.topics, topic_lines, random.Random(0))
 
 
-def test_a_greeting_addresses_only_the_name_that_was_given(poet):
-    briefs = [poet.read(Request(occasion="new-year", weave=name)) for name in (None, "སྒྲོལ་དཀར")]
-    encode = poet.syllabary.encode
-    draft = Draft.of(7, np.array([encode(["སྒྲོལ", "དཀར"]) + [PAD_ID] * 5] * 2), 2)
-    rule = NoStranger(poet.syllabary, list(map(_strangers, briefs)))
-    assert rule.forbids(draft, np.array([encode(["ཁྱེད", "ལ"])] * 2)).candidates.tolist() == [[True, False], [False] * 2]
+def test_a_greeting_opens_its_lines_with_the_name(poet):
+    assert sorted(layout_of(poet, occasion="new-year", weave="བསྟན་འཛིན་སྒྲོལ་མ").marked) == [0, 1, 7, 8]
 
 
-def test_a_near_copy_differs_in_one_syllable(poet):
-    known = Fingerprint.of([hash_gapped_lines([syllables("ནམ་མཁའི་ལམ་དུ་ཟླ་བ་ཤར"), syllables("ཆུ་བོ་འབབ")])])
-    lines = ["ནམ་མཁའི་ལམ་དུ་ཟླ་བ་འཆར", "ནམ་མཁའི་ངོས་དུ་ཟླ་བ་ཤར", "ནམ་མཁའི་ལམ་དུ་ཉི་མ་ཤར"]
-    beats = np.array([poet.syllabary.encode(syllables(line)) for line in lines])
-    assert are_near_copies(poet.syllabary, beats, [known]).tolist() == [True, True, False]
-    assert not are_near_copies(poet.syllabary, beats, []).any()
+def test_precedents_tell_which_parts_of_a_line_were_met_and_on_which_subject():
+    moon, rain = [0, 0, 90, 91, TOPIC_END_ID], [0, 0, 92, TOPIC_END_ID, PAD_ID]
+    precedents = Precedents.of([(moon, range(20, 48))] * 12 + [(rain, range(50, 78))])
+    one_off, spliced = [20, 21, 22, 23, 24, 25, 99], [20, 21, 22, 23, 54, 55, 56]
+    shares = precedents.shares(np.array([one_off, spliced, spliced]), subjects_of(np.array([moon, moon, rain])))
+    assert (6 * shares["pairs"]).round().tolist() == [5, 5, 5]
+    assert (6 * shares["subject_pairs"]).round().tolist() == [5, 3, 2]
+    assert (3 * shares["foot_with_foot"]).round().tolist() == [3, 1, 1]
+    assert (shares["all_but_one"] > 0).tolist() == [True, False, False]
+    assert [precedents.is_familiar(subject_of(source)) for source in (moon, rain)] == [True, False]
+    assert [precedents.has_every_pair(np.array([line])) for line in (spliced[:4] + [24], spliced)] == [True, False]
 
 
 def test_a_topic_may_open_any_open_foot(poet):
@@ -151,10 +152,32 @@ def test_a_topic_in_the_template_is_not_written_again(poet):
     assert (topic.places, topic.is_free) == ([7], False)
 
 
-def test_samples_go_on_from_the_lines_that_are_judged_best():
-    def judge(draft, hidden):
+class LikesC:
+    def __init__(self, reads_on):
+        self.reads_on, self.seen = reads_on, []
+
+    def __call__(self, draft, after):
+        self.seen.append((draft.beats[:, draft.place - 1].copy(), after))
         return (draft.beats[:, draft.place - 1] == C).astype(np.float32)
 
+
+def test_a_judge_is_shown_what_the_network_predicts_after_each_line():
+    judge = LikesC(reads_on=True)
+    search(Bigrams(), Cache({}), Draft.of(2, np.full((1, 6), PAD_ID)), [], Sampling([[1]], 9, 1, 3), judge)
+    assert len(judge.seen) == 3
+    for last, after in judge.seen:
+        np.testing.assert_allclose(np.exp(after[:, A:]), [Bigrams.chances[beat] for beat in last], rtol=1e-5)
+
+
+def test_each_job_and_place_may_have_its_own_temperature():
+    chooser = Sampling([[1], [2]], 50, np.array([[0.001, 1], [1, 1]]), top_k=3)
+    draft = search(Bigrams(), Cache({}), Draft.of(2, np.full((2, 2), PAD_ID)), [], chooser)
+    assert [set(draft.beats[draft.jobs == job, 0]) for job in (0, 1)] == [{A}, {A, B, C}]
+    assert set(draft.beats[draft.jobs == 0, 1]) == {A, B, C}
+
+
+def test_samples_go_on_from_the_lines_that_are_judged_best():
+    judge = LikesC(reads_on=False)
     chooser = Culling([[seed] for seed in range(20)], 60, temperature=1, top_k=3)
     chooser.kept = 1
     draft = search(Bigrams(), Cache({}), Draft.of(1, np.full((20, 3), PAD_ID)), [], chooser, judge)
@@ -166,7 +189,7 @@ def test_samples_go_on_from_the_lines_that_are_judged_best():
 
 def test_the_ranker_adds_up_its_weights():
     beats = np.array([[[A, B, C], [9, 8, 7]], [[A, B, C], [A, B, B]]])
-    lines = NewLines(beats, np.array([[-1.0] * 3, [0, 0, -6]]), np.array([[1, 0], [0, 2]]))
-    ranker = Ranker({"log_prob": 2, "repeated_syllables": -1, "repeated_pairs": -3}, [0.5, 0.25], [0, 7, 0, 0])
-    logits = np.array([7 - 2 + 0.5, 7 - 4 - 3 - 3 + 0.5])
+    lines = NewLines(beats, np.array([[-1.0] * 3, [0, 0, -6]]), np.array([1, 2]), np.zeros(2, np.uint64), None)
+    ranker = Ranker({"log_prob": 2, "repeated_syllables": -1, "repeated_pairs": -3, "verdict": 0.5}, [0, 7, 0, 0])
+    logits = np.array([7 - 2 + 0.5, 7 - 4 - 3 - 3 + 1])
     np.testing.assert_allclose(np.exp(ranker.log_chances(lines)), 1 / (1 + np.exp(-logits)), rtol=1e-5)

@@ -9,19 +9,19 @@ from running import ROOT
 from sklearn.metrics import roc_auc_score
 
 from tibpoem_fairseq import check
-from tibpoem_fairseq.composing.ranker import each_line
 from tibpoem_fairseq.composing.request import Request
-from tibpoem_fairseq.composing.scoring import score_rows
+from tibpoem_fairseq.composing.scoring import each_line
 from tibpoem_fairseq.decoding.decoder import padded_ids
+from tibpoem_fairseq.documents.marks import read_marks
 from tibpoem_fairseq.documents.stanza_file import read_stanzas
 from tibpoem_fairseq.evaluation.judges import JUDGES_FILE, Judges
 from tibpoem_fairseq.evaluation.perplexity import paired_perplexities
-from tibpoem_fairseq.evaluation.ranking import read_marks
 from tibpoem_fairseq.library.anthology import anthology_files, anthology_rows
 from tibpoem_fairseq.prosody.scansion import scan
 from tibpoem_fairseq.prosody.stanza import Stanza
 from tibpoem_fairseq.resources import DATA
 from tibpoem_fairseq.vocabulary.fingerprint import hash_lines
+from tibpoem_fairseq.words.glossary import senses_of, table_rows
 
 EVERYDAY = list(read_stanzas(ROOT / "examples" / "checking" / "everyday.jsonl"))  # no model was trained on these
 SIGNS = {
@@ -43,13 +43,27 @@ def test_perplexity_on_unseen_everyday_verse(model, most, poets):
 
 
 def test_the_ranker_fits_the_weights_that_it_ships_with(poet):
-    marked = read_marks(ROOT / "examples" / "readings" / "marked.jsonl")[::25]
-    marked = [one for one in marked if one.stanza.topics and sum(map(len, one.stanza.lines)) == 28]
-    model, encode = poet.model, poet.model.vocabulary.encode
-    beats = np.array([encode(sum(one.stanza.lines, ())) for one in marked])
-    sources = padded_ids([model.source(7, list(map(encode, one.stanza.topics)), "lyric") for one in marked])
-    scores = sum(map(model.ranker.log_chances, each_line(beats, *score_rows(model, sources, beats))))
-    assert roc_auc_score([not one.faulty_lines for one in marked], scores) > 0.75
+    marked = [one for one in read_marks(ROOT / "examples" / "marks" / "held-out.jsonl")[::10] if one.stanza.metre == 7]
+    model = poet.model
+    beats = np.array([model.vocabulary.encode(one.stanza.beats) for one in marked])
+    lines = list(each_line(model, padded_ids([model.source_of(one.stanza) for one in marked]), beats, 7))
+    passed = np.transpose([one.passed for one in marked]).ravel()
+    assert roc_auc_score(passed, np.concatenate([line.verdicts for line in lines])) > 0.7
+    assert roc_auc_score(passed, np.concatenate(list(map(model.ranker.log_chances, lines)))) > 0.75
+
+
+def test_only_a_rare_noun_alone_is_written_of_by_its_kind(poet):
+    requests = [Request("ཟོར་བ"), Request("ཟླ་བ"), Request("ཟོར་བ", style="song"), Request("ཟོར་བ, ཟླ་བ")]
+    assert [poet.read(request).kind for request in requests] == ["tool", "", "", ""]
+
+
+def test_a_greeting_makes_up_no_name(poet):
+    names = [name for name, _ in table_rows("names.tsv") if not senses_of(name)]
+    poems = poet.write_all(Request(occasion=one, seed=seed, effort="quick") for one in SIGNS for seed in range(8))
+    assert len(names) > 50
+    assert [
+        line for (poem,) in poems for line in poem.lines if line.startswith(tuple(f"{one}་" for one in names))
+    ] == []
 
 
 def test_each_occasion_is_spoken_of(poet):

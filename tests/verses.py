@@ -59,6 +59,14 @@ def toy_stanzas(count, seed=0):
     ]
 
 
+def marked_toys(count, seed=2):
+    """Rows as `tally` writes them, from a reader who faults a line for its very last syllable."""
+    for stanza in toy_stanzas(count, seed):
+        faulty = [at for at, line in enumerate(stanza.lines, 1) if line[-1] in _VERBS[:2]]
+        row = {"lines": list(map(write_line, stanza.lines)), "topics": [stanza.lines[0][0]]}
+        yield row | {"mark": max(2 - len(faulty), 0), "faulty_lines": faulty}
+
+
 def as_text(stanzas):
     return "\n\n".join("\n".join(map(write_line, stanza.lines)) for stanza in stanzas) + "\n"
 

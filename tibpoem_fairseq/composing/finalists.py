@@ -35,12 +35,18 @@ def _without_wrong_particles(ranked: Iterable[Ids], was_open: Mask, syllabary: S
 
 
 def first_sound(model: Model, syllabary: Syllabary, ranked: Sequence[Ids], was_open: Mask) -> list[Ids | None]:
-    """For each job, the first of its `ranked` stanzas with no wrong particle and, if it can be, no wrong word."""
+    """For each job, the first of its `ranked` stanzas with no wrong particle and, if it can be, no wrong word.
+
+    A wrong word nearly always makes a pair of syllables that has no precedent, so only such stanzas are proofread.
+    """
     queues = [_without_wrong_particles(*own, syllabary) for own in zip(ranked, was_open, strict=True)]
     chosen = [queue[0].beats if queue else None for queue in queues]
     pending = [job for job, queue in enumerate(queues) if len(queue) > 1 and model.proofreads]
     while pending:
         tried = {job: queues[job].pop(0) for job in pending}
+        for job in pending:
+            if model.precedents and model.precedents.has_every_pair(tried[job].beats.reshape(LINES_IN_STANZA, -1)):
+                chosen[job] = tried.pop(job).beats
         pending = []
         for (job, one), slips in zip(
             tried.items(), find_slips(model, [one.stanza for one in tried.values()]), strict=True

@@ -66,6 +66,9 @@ class Precedents:
         held: list[Mask] = np.split(self.fingerprint.holds(np.hstack(patterns)), ends[:-1], 1)
         return {name: own.mean(1, np.float32) for name, own in zip(PATTERNS, held, strict=True)}
 
+    def has_every_pair(self, lines: Ids) -> bool:
+        return bool(self.fingerprint.holds(next(_patterns(lines, np.zeros(len(lines), np.uint64)))).all())
+
     def is_familiar(self, subject: int) -> bool:
         return bool(self.fingerprint.holds(np.array([subject], np.uint64))[0])
 

@@ -19,7 +19,7 @@ _LINES = range(1, LINES_IN_STANZA + 1)
 class Marked:
     stanza: Stanza
     passed: list[bool]  # for each line
-    is_ill_omened: bool
+    is_ill_omened: bool = False
 
 
 def _in_file(path: Path) -> Iterator[Marked]:
