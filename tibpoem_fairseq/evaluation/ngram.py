@@ -10,7 +10,7 @@ from ..composing.scoring import LineScores
 from ..prosody.stanza import Stanza
 from ..vocabulary.symbols import LINE_BREAK
 
-DISCOUNT = 0.75
+DISCOUNT = 0.95  # the best on the validation set
 Tokens = tuple[str, ...]
 
 
