@@ -37,9 +37,7 @@ def eventually(observe, expected=True):
 
 
 class WatchedPoet(Poet):
-    """Notes its requests, can be held up in the middle of one, and offers a wedding verse whatever its model knows."""
-
-    occasions = ("wedding",)
+    """Notes its requests, and can be held up in the middle of one."""
 
     def __init__(self, poet):
         super().__init__(poet.model)
@@ -47,7 +45,7 @@ class WatchedPoet(Poet):
         self._holds_from = None
 
     def read(self, request):
-        return super().read(replace(request, occasion=None, effort="quick"))
+        return super().read(replace(request, effort="quick"))
 
     def write_all(self, requests, n=1, on_stanzas=None):
         self.requests += requests

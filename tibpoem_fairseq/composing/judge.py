@@ -10,8 +10,8 @@ from .search import Draft
 
 
 def merit(model: Model, lines: NewLines) -> Floats:
-    is_near_copy = lines.precedented["all_but_one"] > 0
-    return model.ranker.log_chances(lines) - np.float32(model.settings.near_copy_cost) * is_near_copy
+    costs = np.where(lines.precedented["all_but_one"] > 0, model.settings.near_copy_cost, 0)
+    return model.ranker.log_chances(lines) - costs.astype(np.float32)
 
 
 class LineJudge:

@@ -73,7 +73,8 @@ class View(FairseqDataset):
         sources = [sample.source for sample in samples]
         source = padded([row[::-1] for row in sources]).flip(1) if self.pads_left else padded(sources)
         inputs = {"src_tokens": source, "src_lengths": torch.tensor(list(map(len, sources)))}
-        batch = {"id": torch.tensor([sample.id for sample in samples]), "nsentences": len(samples), "net_input": inputs}
+        ids = torch.tensor([sample.id for sample in samples])
+        batch: dict[str, Any] = {"id": ids, "nsentences": len(samples), "net_input": inputs}
         if targets := [sample.target for sample in samples if sample.target]:
             inputs["prev_output_tokens"] = padded([[EOS_ID, *target[:-1]] for target in targets])
             batch |= {"target": padded(targets), "ntokens": sum(map(len, targets))}
