@@ -180,9 +180,9 @@ def test_the_graph_in_8_bits_is_close_and_ignores_batch_mates(options, tmp_path,
     monkeypatch.setattr("tibpoem_fairseq.networks.storage._SMALLEST_QUANTISED", 500)
     network, sources, previous = example(options)
     decoder, beats = graph_decoder(network, True, tmp_path), previous[:, 1:].numpy()
-    together = decoder.score(padded_ids(sources), beats).log_probs
-    assert 1e-5 < np.abs(together - TorchDecoder(network).score(padded_ids(sources), beats).log_probs).mean() < 0.05
-    np.testing.assert_allclose(decoder.score(padded_ids(sources[:1]), beats[:1]).log_probs, together[:1], atol=1e-5)
+    together = decoder.score(padded_ids(sources), beats)
+    assert 1e-5 < np.abs(together - TorchDecoder(network).score(padded_ids(sources), beats)).mean() < 0.05
+    np.testing.assert_allclose(decoder.score(padded_ids(sources[:1]), beats[:1]), together[:1], atol=1e-5)
 
 
 def test_a_topic_is_owed_until_it_is_written():

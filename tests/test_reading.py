@@ -47,10 +47,8 @@ def test_a_tally_counts_each_system_and_spots_a_lenient_reader(scrambled, folder
     assert (table["rows"]["default, sky"]["count"], table["rows"][REAL]["count"]) == ("1 of 1", "3 of 3")
     assert [table["rows"]["gtpm, long"][name] for name in ("count", "ill_omened")] == ["0 of 1", 100]
     assert ("DOES NOT COUNT" in table["protocol"]) == (scrambled == "2")
-    assert (
-        sorted(one.passed for one in read_marks(tmp_path / "marked.jsonl"))
-        == [[True, True, False, True]] * 2 + [[True] * 4] * 2
-    )
+    of_one_stanza = sorted(one.passed for one in read_marks(tmp_path / "marked.jsonl"))
+    assert of_one_stanza == [[True, True, False, True], [True] * 4]
 
 
 def test_marks_as_readers_write_them():

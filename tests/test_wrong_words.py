@@ -195,7 +195,7 @@ def test_a_branch_scores_as_the_corrected_stanza_does(model):
     beats = np.tile(model.vocabulary.encode(sum(lines, ())), (len(weighed.place) + 1, 1))
     beats[np.arange(len(weighed.place)), weighed.place] = weighed.right
     source = model.source(7, style=model.default_style * int(weighed.evidence["is_everyday"][0]))
-    log_probs = model.decoder.score(np.tile(source, (len(beats), 1)), beats).log_probs
+    log_probs = model.decoder.score(np.tile(source, (len(beats), 1)), beats)
     scores = np.take_along_axis(log_probs, beats[..., None], 2)[..., 0]
     gains = [(scores[row] - scores[-1])[: place + REACH + 1].sum() for row, place in enumerate(weighed.place)]
     assert len(gains) > 5
