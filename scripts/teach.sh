@@ -10,7 +10,7 @@ shift 4
 
 "$root/scripts/prepare_anthology.sh" "$classical" "$run/data"
 "$root/scripts/train_on_cores.sh" 2 teach task.data="$run/data" task.rehearse="$classical" model.start_from="$base" \
-    hydra.run.dir="$run" checkpoint.save_dir="$run" "$@"
+    task.marks="$root/examples/marks/taught" hydra.run.dir="$run" checkpoint.save_dir="$run" "$@"
 tibpoem export "$run/checkpoint_last.pt" -o "$model" --int8 --default-style lyric --metres 6 7 8 9 11 13 15 \
-    --trust-spelling --marks "$root/examples/readings/marked.jsonl" \
+    --exemplary --marks "$root/examples/marks/held-out.jsonl" \
     --temperatures 0.6 1.15 1.15 --samples 4 32 128 --near-copy-cost 0.15
