@@ -15,6 +15,8 @@ from tibpoem_fairseq.evaluation.ranking import fit_ranker
 from tibpoem_fairseq.evaluation.reading import REAL, SCRAMBLED, share, with_marks
 from tibpoem_fairseq.script.lines import syllables
 
+ENTRY = {"lines": list(STANZAS[0])}
+
 
 @pytest.fixture
 def folder(tibpoem, tmp_path):
@@ -52,7 +54,7 @@ def test_a_tally_counts_each_system_and_spots_a_lenient_reader(scrambled, folder
 
 
 def test_marks_as_readers_write_them():
-    marked = with_marks([{}] * 3, ["1: 2 a clear thought", "", "2\t0X 4, 2", "3 1 3 (hangs)"])
+    marked = with_marks([ENTRY] * 3, ["1: 2 a clear thought", "", "2\t0X 4, 2", "3 1 3 (hangs)"])
     assert [(one["mark"], one["ill_omened"], one.get("faulty_lines")) for one in marked] == [
         (2, False, None),
         (0, True, [2, 4]),
@@ -62,11 +64,24 @@ def test_marks_as_readers_write_them():
 
 @pytest.mark.parametrize(
     ("rows", "cause"),
-    [(["1 2"], "the first being 2"), (["1 2", "2 3"], "row 2"), (["3 1"], "from 1 to 2"), (["1 2", "1 0"], "second")],
+    [
+        (["1 2"], "the first being 2"),
+        (["1 2", "2 3"], "row 2"),
+        (["3 1"], "from 1 to 2"),
+        (["1 2", "1 0"], "second"),
+        (["1 1 5"], "it has 4"),
+    ],
 )
 def test_marks_that_cannot_be_tallied(rows, cause):
     with pytest.raises(InputError, match=cause):
-        with_marks([{}] * 2, rows)
+        with_marks([ENTRY] * 2, rows)
+
+
+@pytest.mark.parametrize("named", [["3"], [5], [0], "3"])
+def test_a_faulty_line_that_is_not_there_is_refused(named, tmp_path):
+    (tmp_path / "marks.jsonl").write_text(json.dumps(ENTRY | {"mark": 1, "faulty_lines": named}))
+    with pytest.raises(InputError, match="numbers from 1 to 4"):
+        read_marks(tmp_path / "marks.jsonl")
 
 
 def test_wilsons_interval():

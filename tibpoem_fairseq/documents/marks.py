@@ -25,11 +25,14 @@ class Marked:
 def _in_file(path: Path) -> Iterator[Marked]:
     rows = (orjson.loads(row) for row in read_rows(path) if row.strip())
     for stanza, row in zip(read_stanzas(path), rows, strict=True):
-        if row.get("mark") not in (0, 1, 2) or not isinstance(row.get("faulty_lines", []), list):
+        if row.get("mark") not in (0, 1, 2):
             raise InputError(f'each stanza of {path} needs a "mark" of 0, 1 or 2, as `tibpoem tally -o` writes')
+        named, count = row.get("faulty_lines") or [], len(stanza.lines)
+        if not isinstance(named, list) or any(line not in range(1, count + 1) for line in named):
+            raise InputError(f'in {path}, "faulty_lines" must list numbers from 1 to {count}, not {named!r}')
         is_ill_omened = bool(row.get("ill_omened"))
         # A stanza that failed, with no line named, failed as a whole.
-        faulty = () if row["mark"] == 2 and not is_ill_omened else row.get("faulty_lines") or _LINES
+        faulty = () if row["mark"] == 2 and not is_ill_omened else named or _LINES
         if len(stanza.lines) == LINES_IN_STANZA and len(stanza.beats) == LINES_IN_STANZA * stanza.metre:
             yield Marked(stanza, [line not in faulty for line in _LINES], is_ill_omened)
 

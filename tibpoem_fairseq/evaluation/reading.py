@@ -87,6 +87,8 @@ def with_marks(entries: Sequence[Entry], rows: Iterable[str]) -> list[Entry]:
             )
         mark: Entry = {"mark": int(match[2]), "ill_omened": bool(match[3])}
         if faulty := sorted(set(map(int, re.findall(r"\d+", match[4])))):
+            if not 1 <= faulty[0] <= faulty[-1] <= (count := len(entries[int(match[1]) - 1]["lines"])):
+                raise InputError(f"row {at} names a line that entry {match[1]} lacks: it has {count}")
             mark["faulty_lines"] = faulty
         if marks.setdefault(int(match[1]), mark) != mark:
             raise InputError(f"row {at} gives entry {match[1]} a second, different mark")
