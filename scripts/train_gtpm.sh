@@ -17,4 +17,4 @@ from_cpm=(checkpoint.finetune_from_model="$runs/cpm/checkpoint_last.pt" 'optimiz
 train cpm "$@"
 train spm "${from_cpm[@]}" common.seed=2 optimization.max_update=500 "$@"
 train wpm "${from_cpm[@]}" common.seed=3 optimization.max_update=300 "$@"
-tibpoem export "$runs"/{wpm,spm,cpm}/checkpoint_last.pt -o "$model" --int8 --metres 7 8 9
+tibpoem export "$runs"/{wpm,spm,cpm}/checkpoint_last.pt -o "$model" --int8 --metres 7 8 9 --samples 2 3 32

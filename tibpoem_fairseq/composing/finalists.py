@@ -1,6 +1,6 @@
 """Passing over the finished stanzas that `check` would fault. What the user gave is never held against one."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from ..decoding.decoder import Ids, Mask
@@ -29,30 +29,27 @@ class Finalist:
         return any(is_ours[at - 1 : at + 1].any() for line, is_ours in lines for at, _ in line_corrections(line))
 
 
-def _without_wrong_particles(ranked: Iterable[Ids], was_open: Mask, syllabary: Syllabary) -> list[Finalist]:
+def _without_wrong_particles(ranked: Iterable[Ids], was_open: Mask, syllabary: Syllabary) -> Iterator[Finalist]:
     finalists = (Finalist(beats, was_open, syllabary) for beats in ranked)
-    return list(islice((one for one in finalists if not one.has_wrong_particle()), _MOST_PROOFREAD))
+    return islice((one for one in finalists if not one.has_wrong_particle()), _MOST_PROOFREAD)
+
+
+def _needs_proofreading(model: Model, one: Finalist) -> bool:
+    """A wrong word nearly always makes a pair of syllables that has no precedent."""
+    lines = one.beats.reshape(LINES_IN_STANZA, -1)
+    return model.proofreads and not (model.precedents and model.precedents.has_every_pair(lines))
 
 
 def first_sound(model: Model, syllabary: Syllabary, ranked: Sequence[Ids], was_open: Mask) -> list[Ids | None]:
-    """For each job, the first of its `ranked` stanzas with no wrong particle and, if it can be, no wrong word.
-
-    A wrong word nearly always makes a pair of syllables that has no precedent, so only such stanzas are proofread.
-    """
+    """For each job, the first of its `ranked` stanzas with no wrong particle and, if it can be, no wrong word."""
     queues = [_without_wrong_particles(*own, syllabary) for own in zip(ranked, was_open, strict=True)]
-    chosen = [queue[0].beats if queue else None for queue in queues]
-    pending = [job for job, queue in enumerate(queues) if len(queue) > 1 and model.proofreads]
-    while pending:
-        tried = {job: queues[job].pop(0) for job in pending}
-        for job in pending:
-            if model.precedents and model.precedents.has_every_pair(tried[job].beats.reshape(LINES_IN_STANZA, -1)):
-                chosen[job] = tried.pop(job).beats
-        pending = []
-        for (job, one), slips in zip(
-            tried.items(), find_slips(model, [one.stanza for one in tried.values()]), strict=True
-        ):
-            if not any(one.is_ours[slip.line][slip.syllable] for slip in slips):
+    chosen: list[Ids | None] = [None] * len(queues)
+    pending: Iterable[int] = range(len(queues))
+    while tried := {job: one for job in pending if (one := next(queues[job], None))}:
+        doubted = {job: one for job, one in tried.items() if _needs_proofreading(model, one) and len(ranked[job]) > 1}
+        slips = zip(doubted.items(), find_slips(model, [one.stanza for one in doubted.values()]), strict=True)
+        pending = [job for (job, one), own in slips if any(one.is_ours[slip.line][slip.syllable] for slip in own)]
+        for job, one in tried.items():
+            if job not in pending or chosen[job] is None:
                 chosen[job] = one.beats
-            elif queues[job]:
-                pending.append(job)
     return chosen

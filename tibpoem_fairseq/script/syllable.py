@@ -99,10 +99,12 @@ def fused_pairs(syllable: str) -> list[tuple[str, str]]:
     return [pair for pair in halves if attested().issuperset(pair)]
 
 
-def stacks(syllable: str) -> list[str]:
-    return split_into_stacks(syllable)
+@per_syllable
+def stacks(syllable: str) -> tuple[str, ...]:
+    return tuple(split_into_stacks(syllable))
 
 
+@per_syllable
 def root_index(syllable: str) -> int:
     """Which of the syllable's stacks carries its vowel."""
     parts = stacks(syllable)
@@ -118,7 +120,7 @@ def root_index(syllable: str) -> int:
 
 def emphasised(syllable: str) -> str:
     """With ༵ after its vowel, or after the root where the vowel is the unwritten a."""
-    parts = stacks(syllable)
+    parts = list(stacks(syllable))
     parts[root_index(syllable)] += "༵"
     return "".join(parts)
 
