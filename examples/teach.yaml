@@ -34,7 +34,7 @@ optimizer:
 optimization:
   lr: [0.002]
   update_freq: [4]  # on each of two ranks
-  max_update: 350  # a little over three passes; after that it overfits
+  max_update: 560  # about three passes over 50,000 stanzas; after that it overfits
 lr_scheduler:
   _name: polynomial_decay
   warmup_updates: 10
