@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from ..prosody.stanza import Stanza
 
 logger = logging.getLogger(__name__)
-_COSTS_AND_HEATS = ("near_copy_cost", "opening_heat", "cued_heat")
+_COSTS = ("near_copy_cost", "stock_cost", "obvious_cost")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -28,9 +28,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--metres", type=int, nargs="+", metavar="N", help="those to offer (all that the data has)")
     add("--temperatures", type=float, nargs=3, metavar="X", help="of sampling, at each --effort (0.7 0.7 0.7)")
     add("--samples", type=int, nargs=3, metavar="N", help="lines to choose from, at each --effort (2 12 64)")
-    add("--opening-heat", type=float, metavar="X", help="times the temperature, at a line's first syllable (1)")
-    add("--cued-heat", type=float, metavar="X", help="times the temperature, for an occasion or a kind of noun (1)")
     add("--near-copy-cost", type=float, metavar="X", help="of a line that is one syllable from a precedent (0)")
+    add("--stock-cost", type=float, metavar="X", help="of a line that is all stock phrases (0)")
+    add("--obvious-cost", type=float, metavar="X", help="times a line's probability (0)")
     add("--exemplary", action="store_true", help="trust the training stanzas' spelling, and keep their precedents")
     add("--no-fingerprint", action="store_true", help="leave out the training lines' fingerprint")
 
@@ -64,7 +64,7 @@ def run(args: Namespace) -> None:
 
     model, data = _load(args)
     by_effort = {name: tuple(values) for name in ("temperatures", "samples") if (values := getattr(args, name))}
-    search: dict = by_effort | _given(**{name: getattr(args, name) for name in _COSTS_AND_HEATS})
+    search: dict = by_effort | _given(**{name: getattr(args, name) for name in _COSTS})
     settings = replace(model.settings, **search)
     model = replace(model, settings=settings, **_given(default_style=args.default_style, metres=args.metres))
     if args.no_fingerprint:

@@ -30,9 +30,8 @@ class Sampling:
     least_allowed = 1
 
     def __init__(
-        self, seeds: Sequence[Sequence[int]], width: int, temperature: float | Floats, top_k: int, top_p: float = 1.0
+        self, seeds: Sequence[Sequence[int]], width: int, temperature: float, top_k: int, top_p: float = 1.0
     ) -> None:
-        """The `temperature` may differ for each job and place (jobs, T)."""
         self.seeds, self.width, self.temperature, self.shortlist, self.top_p = seeds, width, temperature, top_k, top_p
         self.rows = np.arange(len(seeds)).repeat(width)  # of each sample
         self.draws = np.empty((0, 0))
@@ -51,9 +50,7 @@ class Sampling:
         if not self.draws.size:
             shape = (self.width, draft.beats.shape[1])
             self.draws = np.concatenate([np.random.default_rng(seed).random(shape) for seed in self.seeds])
-        by_place = np.broadcast_to(np.float32(self.temperature), (len(self.seeds), draft.beats.shape[1]))
-        temperatures = by_place[draft.jobs, draft.place, None]
-        weights = np.exp((log_probs - np.maximum(log_probs.max(1, keepdims=True), -1e30)) / temperatures)
+        weights = np.exp((log_probs - np.maximum(log_probs.max(1, keepdims=True), -1e30)) / self.temperature)
         if self.top_p < 1:
             weights *= weights.cumsum(1) - weights < self.top_p * weights.sum(1, keepdims=True)
         rows = self._living_rows(log_probs)
@@ -66,7 +63,7 @@ class Sampling:
 class Culling(Sampling):
     """After each line, a job's samples all go on from the few of its rows that were judged best."""
 
-    def __init__(self, seeds: Sequence[Sequence[int]], width: int, temperature: float | Floats, top_k: int) -> None:
+    def __init__(self, seeds: Sequence[Sequence[int]], width: int, temperature: float, top_k: int) -> None:
         super().__init__(seeds, width, temperature, top_k)
         self.kept = -(-width // _SAMPLES_FOR_EACH_KEPT)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..decoding.decoder import Floats, Ids, padded_ids
+from ..decoding.decoder import Ids, padded_ids
 from ..prosody.forms import OPEN
 from ..prosody.metre import LINES_IN_STANZA
 from ..vocabulary.fingerprint import Fingerprint
@@ -49,14 +49,6 @@ class Composer:
         topics = list(map(self.syllabary.encode, dict.fromkeys([*due, *job.brief.topics])))
         return self.model.source(self.metre, topics, job.brief.style, job.brief.occasion, job.brief.kind)
 
-    def _temperatures(self, jobs: Sequence[Job], places: int) -> Floats:
-        """Variety comes cheapest in a line's first foot, where there are many right choices."""
-        settings = self.model.settings
-        opens_line = np.arange(places) % self.metre < 1
-        is_cued = np.array([bool(job.brief.occasion or job.brief.kind) for job in jobs])
-        factors = np.where(opens_line, settings.opening_heat, 1) * np.where(is_cued, settings.cued_heat, 1)[:, None]
-        return (settings.temperatures[self.effort] * factors).astype(np.float32)
-
     def _search(self, jobs: Sequence[Job], window: Window, sources: Ids, beats: Ids, turn: int) -> Draft:
         settings, decoder = self.model.settings, self.model.decoder
         seeds = [(job.seed, job.attempt, window.start, turn) for job in jobs]
@@ -67,7 +59,7 @@ class Composer:
             decoder.start(sources, ahead),
             Draft.of(self.metre, beats, window.context),
             rules_for(jobs, window, self.syllabary, self.fingerprints, self.all_rules),
-            Culling(seeds, settings.samples[self.effort], self._temperatures(jobs, beats.shape[1]), settings.top_k),
+            Culling(seeds, settings.samples[self.effort], settings.temperatures[self.effort], settings.top_k),
             LineJudge(self.model, sources, window.context),
         )
 

@@ -4,6 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, ClassVar
 
 from ..decoding.chain import ChainDecoder
@@ -14,7 +15,7 @@ from ..prosody.stanza import Stanza
 from ..script.lines import Line
 from ..vocabulary.fingerprint import Fingerprint
 from ..vocabulary.rows import cued_source, line_source
-from ..vocabulary.symbols import METRES, Vocabulary, kind_symbol, metre_symbol
+from ..vocabulary.symbols import METRES, Vocabulary, is_cue, kind_symbol, metre_symbol
 from ..words.kinds import kind_of
 from .precedents import Precedents, subject_of
 from .ranker import Ranker
@@ -31,19 +32,19 @@ class Settings:
     top_k: int = 32
     samples: tuple[int, ...] = (2, 12, 64)  # of each line
     near_copy_cost: float = 0.0  # taken off the score of a line that is one syllable from one that it was taught
-    opening_heat: float = 1.0  # times the temperature, at a line's first beat
-    cued_heat: float = 1.0  # times the temperature, for an occasion or a kind
+    stock_cost: float = 0.0  # the same of a line that is all stock phrases
+    obvious_cost: float = 0.0  # times a line's probability, since many seeds would find a likely one
 
     def __post_init__(self) -> None:
         counts = (self.top_k, *self.samples)
         if not (
-            all(temperature > 0 for temperature in (*self.temperatures, self.opening_heat, self.cued_heat))
-            and 0 <= self.near_copy_cost < math.inf
+            all(temperature > 0 for temperature in self.temperatures)
+            and all(0 <= cost < math.inf for cost in (self.near_copy_cost, self.stock_cost, self.obvious_cost))
             and len(self.samples) == len(self.temperatures) == len(EFFORTS)
             and all(type(count) is int and 1 <= count <= 1024 for count in counts)
         ):
             raise InputError(
-                "a search needs three temperatures over 0, a cost of 0 or more, and a top-k and three counts of samples from 1 to 1024"
+                "a search needs three temperatures over 0, costs of 0 or more, and a top-k and three counts of samples from 1 to 1024"
             )
 
 
@@ -103,6 +104,12 @@ class Model(ABC):
         ):
             return ""
         return kind if kind_symbol(kind := kind_of(topic)) in self.vocabulary.ids else ""
+
+    @cached_property
+    def cue_subjects(self) -> list[int]:
+        """Those of the occasions and the kinds."""
+        cues = (at for symbol, at in self.vocabulary.ids.items() if is_cue(symbol))
+        return [subject_of(self.source(METRES[0], [[cue]])) for cue in cues]
 
     def source_of(self, stanza: Stanza) -> list[int]:
         """What would have asked for it."""

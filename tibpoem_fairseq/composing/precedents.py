@@ -3,9 +3,9 @@
 A small network often pairs words that merely might go together. This remembers which really did.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations, takewhile
+from itertools import chain, combinations, takewhile
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -22,6 +22,10 @@ PATTERNS = (
 )  # fmt: skip
 _FAMILIAR = 12  # stanzas on a topic, from which a network knows more of it than its kind would tell
 _MOST_BYTES = 9_000_000
+# A pair is a stock phrase of the first, second or third degree from these uses a stanza, in all or on one subject.
+_STOCK_IN_ALL, _STOCK_ON_SUBJECT = (0.0005, 0.0015, 0.004), (0.01, 0.03, 0.08)
+_DEGREES = np.arange(len(_STOCK_IN_ALL), dtype=np.uint64) + np.uint64(1)
+_FEWEST_STANZAS = 50  # with fewer on a subject, a single use would make a stock phrase
 
 
 def _hashed(name: str, parts: Hashes) -> Hashes:
@@ -41,12 +45,26 @@ def subjects_of(sources: Ids) -> Hashes:
     return np.array(list(map(subject_of, sources.tolist())), np.uint64)
 
 
+def _pairs(lines: Ids) -> Hashes:
+    return _hashed("pair", sliding_window_view(lines.astype(np.uint64), 2, 1))
+
+
+def _by_degree(pairs: Hashes) -> Hashes:
+    return pairs[..., None] + _DEGREES * PLACE_FACTORS[1]
+
+
+def _stock(pairs: Hashes, stanzas: int, least_rates: Sequence[float]) -> Hashes:
+    """Each of `pairs`, at every degree that it reaches."""
+    distinct, uses = np.unique(pairs, return_counts=True)
+    return _by_degree(distinct)[uses[:, None] >= max(stanzas, _FEWEST_STANZAS) * np.array(least_rates)]
+
+
 def _patterns(lines: Ids, subjects: Hashes) -> Iterator[Hashes]:
     """For each of `PATTERNS`, its hashes (N, K) in each of `lines` (N, metre)."""
     beats, metre = lines.astype(np.uint64), lines.shape[1]
     feet = [[start, start + 1] for start in foot_starts(metre)]
     runs = {size: sliding_window_view(beats, size, 1) for size in range(1, 5)}
-    yield _hashed("pair", runs[2])
+    yield _pairs(lines)
     yield _hashed("four", runs[4])
     yield _hashed("feet", beats[:, [first + second for first, second in combinations(feet, 2)]])
     yield _hashed("ending", beats[:, [[*foot, -1] for foot in feet]])
@@ -67,7 +85,12 @@ class Precedents:
         return {name: own.mean(1, np.float32) for name, own in zip(PATTERNS, held, strict=True)}
 
     def has_every_pair(self, lines: Ids) -> bool:
-        return bool(self.fingerprint.holds(next(_patterns(lines, np.zeros(len(lines), np.uint64)))).all())
+        return bool(self.fingerprint.holds(_pairs(lines)).all())
+
+    def staleness(self, lines: Ids, subjects: Hashes) -> Floats:
+        """How far each line is made of stock phrases, from 0 to 1."""
+        pairs, holds = _by_degree(_pairs(lines)), self.fingerprint.holds
+        return (holds(pairs) | holds(pairs ^ subjects[:, None, None])).mean((1, 2), np.float32)
 
     def is_familiar(self, subject: int) -> bool:
         return bool(self.fingerprint.holds(np.array([subject], np.uint64))[0])
@@ -75,13 +98,20 @@ class Precedents:
     @classmethod
     def of(cls, stanzas: Iterable[tuple[Sequence[int], Sequence[int]]]) -> "Precedents":
         """From the source and the beats of each."""
-        by_size = defaultdict(list)
+        by_size, pairs = defaultdict(list), defaultdict(list)
         for source, beats in stanzas:
-            by_size[len(beats)].append((subject_of(source), beats))
-        uses = Counter(subject for alike in by_size.values() for subject, _ in alike)
-        hashes = [np.array([subject for subject, count in uses.items() if count >= _FAMILIAR], np.uint64)]
-        for size, alike in by_size.items():
-            subjects, beats = zip(*alike, strict=True)
-            lines = np.reshape(beats, (-1, size // LINES_IN_STANZA))
-            hashes += map(np.unique, _patterns(lines, np.array(subjects, np.uint64).repeat(LINES_IN_STANZA)))
+            subject, lines = subject_of(source), np.reshape(beats, (LINES_IN_STANZA, -1))
+            by_size[len(beats)].append((subject, lines))
+            pairs[subject].append(_pairs(lines).ravel())
+        every = list(chain(*pairs.values()))
+        hashes = [
+            np.array([subject for subject, own in pairs.items() if len(own) >= _FAMILIAR], np.uint64),
+            _stock(np.concatenate(every), len(every), _STOCK_IN_ALL),
+        ]
+        for subject, own in pairs.items():
+            hashes.append(_stock(np.concatenate(own), len(own), _STOCK_ON_SUBJECT) ^ np.uint64(subject))
+        for alike in by_size.values():
+            subjects, each = zip(*alike, strict=True)
+            by_line = np.array(subjects, np.uint64).repeat(LINES_IN_STANZA)
+            hashes += map(np.unique, _patterns(np.concatenate(each), by_line))
         return cls(Fingerprint.of(hashes, _MOST_BYTES))
