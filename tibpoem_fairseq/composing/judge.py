@@ -15,8 +15,8 @@ def merit(model: Model, lines: NewLines) -> Floats:
     costs = 1 - np.exp(-settings.obvious_cost * np.exp(lines.log_probs.sum(1)))  # capped: a given line is near certain
     if model.precedents:
         costs += settings.near_copy_cost * (lines.precedented["all_but_one"] > 0)
-        # Set phrases are right in a greeting, and are all that is known of a rare noun.
-        is_free = (lines.subjects[:, None] != np.array(model.cue_subjects, np.uint64)).all(1)
+        # Set phrases are right in a greeting.
+        is_free = (lines.subjects[:, None] != np.array(model.occasion_subjects, np.uint64)).all(1)
         costs += settings.stock_cost * is_free * model.precedents.staleness(lines.beats[:, -1], lines.subjects)
     return model.ranker.log_chances(lines) - costs.astype(np.float32)
 

@@ -15,7 +15,7 @@ from ..prosody.stanza import Stanza
 from ..script.lines import Line
 from ..vocabulary.fingerprint import Fingerprint
 from ..vocabulary.rows import cued_source, line_source
-from ..vocabulary.symbols import METRES, Vocabulary, is_cue, kind_symbol, metre_symbol
+from ..vocabulary.symbols import METRES, Vocabulary, kind_symbol, metre_symbol
 from ..words.kinds import kind_of
 from .precedents import Precedents, subject_of
 from .ranker import Ranker
@@ -106,10 +106,8 @@ class Model(ABC):
         return kind if kind_symbol(kind := kind_of(topic)) in self.vocabulary.ids else ""
 
     @cached_property
-    def cue_subjects(self) -> list[int]:
-        """Those of the occasions and the kinds."""
-        cues = (at for symbol, at in self.vocabulary.ids.items() if is_cue(symbol))
-        return [subject_of(self.source(METRES[0], [[cue]])) for cue in cues]
+    def occasion_subjects(self) -> list[int]:
+        return [subject_of(self.source(METRES[0], occasion=occasion)) for occasion in self.occasions]
 
     def source_of(self, stanza: Stanza) -> list[int]:
         """What would have asked for it."""
