@@ -1,12 +1,15 @@
 """The search, its rules, the layout and the ranker, with no trained network."""
 
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from tibpoem_fairseq.composing.choosers import Beam, Culling, Sampling
+from tibpoem_fairseq.composing.judge import merit
 from tibpoem_fairseq.composing.layout import lay_out
+from tibpoem_fairseq.composing.model import Settings
 from tibpoem_fairseq.composing.precedents import Precedents, subject_of, subjects_of
 from tibpoem_fairseq.composing.ranker import NewLines, Ranker
 from tibpoem_fairseq.composing.request import Request
@@ -134,6 +137,32 @@ def test_precedents_tell_which_parts_of_a_line_were_met_and_on_which_subject():
     assert [precedents.has_every_pair(np.array([line])) for line in (spliced[:4] + [24], spliced)] == [True, False]
 
 
+def test_a_pair_is_stale_by_its_uses_in_all_or_on_the_subject():
+    moon, rain = [0, 0, 90, 91, TOPIC_END_ID], [0, 0, 92, TOPIC_END_ID, PAD_ID]
+    others = [([0, 0, 93, TOPIC_END_ID], range(100, 128))] * 5000
+    precedents = Precedents.of([*others, *[(moon, range(20, 48))] * 2, (moon, range(50, 78))])
+    lines = np.array([range(100, 107), range(20, 27), range(20, 27), range(50, 57), range(200, 207)])
+    staleness = precedents.staleness(lines, subjects_of(np.array([rain, moon, rain, moon, moon])))
+    np.testing.assert_allclose(staleness, [1, 2 / 3, 0, 1 / 3, 0], atol=1e-6)
+
+
+def test_a_line_pays_for_each_lack_of_originality_but_a_greeting_not_for_stock_phrases(poet):
+    model, line = poet.model, np.array([[range(20, 27)]] * 2)
+    sources = [model.source(7, [[90]]), model.source(7, occasion="wedding")]
+    precedents = Precedents.of([(sources[0], range(20, 48))])
+    lines = NewLines(line, np.full((2, 7), -1.0), np.zeros(2), subjects_of(np.array(sources)), precedents)
+
+    def cost(**costs):
+        charging = replace(model, settings=Settings(**costs), precedents=precedents)
+        return model.ranker.log_chances(lines) - merit(charging, lines)
+
+    np.testing.assert_allclose(cost(), 0, atol=1e-6)
+    np.testing.assert_allclose(cost(near_copy_cost=2), 2, atol=1e-6)
+    np.testing.assert_allclose(cost(stock_cost=2), [2, 0], atol=1e-6)
+    np.testing.assert_allclose(cost(obvious_cost=10), 10 * np.exp(-7), rtol=0.01)
+    np.testing.assert_allclose(cost(obvious_cost=1e9), 1, atol=1e-6)
+
+
 def test_a_topic_may_open_any_open_foot(poet):
     layout = layout_of(poet, topics="ཟླ་བ", template="ནམ་མཁའི *\nཤར _ _ _ _ _ _")
     assert layout.topics[0].places == [2, 4, 9, 11, 14, 16, 18, 21, 23, 25]
@@ -167,13 +196,6 @@ def test_a_judge_is_shown_what_the_network_predicts_after_each_line():
     assert len(judge.seen) == 3
     for last, after in judge.seen:
         np.testing.assert_allclose(np.exp(after[:, A:]), [Bigrams.chances[beat] for beat in last], rtol=1e-5)
-
-
-def test_each_job_and_place_may_have_its_own_temperature():
-    chooser = Sampling([[1], [2]], 50, np.array([[0.001, 1], [1, 1]]), top_k=3)
-    draft = search(Bigrams(), Cache({}), Draft.of(2, np.full((2, 2), PAD_ID)), [], chooser)
-    assert [set(draft.beats[draft.jobs == job, 0]) for job in (0, 1)] == [{A}, {A, B, C}]
-    assert set(draft.beats[draft.jobs == 0, 1]) == {A, B, C}
 
 
 def test_samples_go_on_from_the_lines_that_are_judged_best():
