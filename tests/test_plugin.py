@@ -39,7 +39,7 @@ def test_the_three_modules_are_views_of_one_stanza(data, store, vocabulary):
     metre = f"<{len(first.split())}>"
 
     def pairs(module):
-        view = LineView(store, np.array([0]), module, is_training=False)
+        view = LineView(store, np.array([0]), module, vocabulary, is_training=False)
         return [
             tuple(" ".join(vocabulary.decode(ids)) for ids in (view[at].source, view[at].target[:-1]))
             for at in range(len(view))
@@ -58,16 +58,16 @@ def test_the_three_modules_are_views_of_one_stanza(data, store, vocabulary):
     assert len(source.split()) > 2
 
 
-def test_hints_are_true_of_their_stanza(store):
+def test_hints_are_true_of_their_stanza(store, vocabulary):
     rows = np.arange(len(store))
-    view = StanzaView(store, rows, Hints(1, 1, 1, 1), (), seed=1, is_training=True)
+    view = StanzaView(store, rows, Hints(1, 1, 1, 1), vocabulary, seed=1, is_training=True)
     assert view.with_previous.any()
     for row in rows:
         example = view[row]
         assert example.target == (store.beats(row - 1) if store.follows[row] else []) + store.beats(row)
         assert set(example.ahead) != {PAD_ID}
         assert all(fixed in (PAD_ID, true) for fixed, true in zip(example.ahead, example.target, strict=True))
-    blind = StanzaView(store, rows, Hints(0, 0, 0, 0), (), seed=1, is_training=False)[5]
+    blind = StanzaView(store, rows, Hints(0, 0, 0, 0), vocabulary, seed=1, is_training=False)[5]
     assert (len(blind.source), set(blind.ahead)) == (2, {PAD_ID})
 
 
@@ -98,7 +98,8 @@ def test_the_released_checkpoint_has_its_perplexity_on_the_released_data():
     overrides = {"data": str(released / "data-bin"), "user_dir": None}
     (model,), _ = checkpoint_utils.load_model_ensemble([str(released / "stanza.pt")], overrides)
     store = StanzaStore(released / "data-bin" / "test")
-    view = StanzaView(store, np.arange(len(store)), Hints(0, 0, 0, 0), (), seed=1, is_training=False)
+    vocabulary = Vocabulary.load(released / "data-bin" / "dict.txt")
+    view = StanzaView(store, np.arange(len(store)), Hints(0, 0, 0, 0), vocabulary, seed=1, is_training=False)
     batch = view.collater([view[at] for at in range(len(view))])
     loss = model.eval()(**batch["net_input"], loss_of=batch["target"]).item()
     assert loss / batch["ntokens"] / np.log(2) == pytest.approx(2.277, abs=5e-4)

@@ -68,9 +68,13 @@ def test_every_example_trains_through_an_epochs_end_on_two_ranks(name, full_data
     text = (ROOT / "examples" / f"{name}.yaml").read_text()
     settings = [f"task.data={full_data}", f"hydra.run.dir={tmp_path}", f"checkpoint.save_dir={tmp_path}"]
     settings += NARROW_STANZA if "stanza_transformer" in text else NARROW_LSTM
-    settings += (
-        [f"task.rehearse={full_data}", "model.start_from=''", f"task.marks={marks}"] if "rehearse" in text else []
-    )
+    if "rehearse" in text:
+        settings += [
+            f"task.rehearse={full_data}",
+            f"task.marks={marks}",
+            "model.start_from=''",
+            "task.style_weights=''",
+        ]
     settings += "common.cpu=true common.log_format=json dataset.num_workers=0 dataset.batch_size=60".split()
     settings += "optimization.max_epoch=2 checkpoint.save_interval_updates=1".split()
     ranks = "world_size=2 no_spawn=true backend=gloo".split() + [f"init_method={(tmp_path / 'ranks').as_uri()}"]

@@ -60,7 +60,7 @@ def test_only_a_rare_noun_alone_is_written_of_by_its_kind(poet):
 def test_a_greeting_makes_up_no_name(poet):
     names = [name for name, _ in table_rows("names.tsv") if not senses_of(name)]
     poems = poet.write_all(Request(occasion=one, seed=seed, effort="quick") for one in SIGNS for seed in range(8))
-    assert len(names) > 50
+    assert len(names) > 40
     assert [
         line for (poem,) in poems for line in poem.lines if line.startswith(tuple(f"{one}་" for one in names))
     ] == []

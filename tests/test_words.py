@@ -43,7 +43,8 @@ def test_every_listed_word_is_spelt_and_written_as_a_poem_has_it():
 
 
 def test_nearly_every_topic_of_the_anthology_has_a_meaning():
-    known = [bool(senses_of(topic)) for row in anthology_rows() for topic in topics_of(row)]
+    rows = (row for row in anthology_rows() if "kind" not in row)  # those are on nouns chosen for being rare
+    known = [bool(senses_of(topic)) for row in rows for topic in topics_of(row)]
     assert sum(known) > 0.95 * len(known)
 
 
