@@ -131,8 +131,9 @@ def test_it_says_when_checking_has_stopped_and_catches_up(page, watched):
         put(page, MOON)
         assert page.texts(".count") == ["7"] * 4
     page.fill(line(2), "gangs ri")
-    page.shows("#alerts p", "Checking has stopped")
-    assert page.texts(".count") == []
+    page.shows("#alerts p", "Checking has stopped")  # any request that fails may be the first to say so
+    assert page.texts(line(2, ".count")) == []
+    eventually(lambda: page.texts(".count"), [])
     page.paste(line(4), "\n".join(HORSE[:2]))
     with serving(watched, urlsplit(address).port):
         eventually(lambda: page.texts(".count"), ["7", "2", "7", "9", "9"])
