@@ -16,8 +16,8 @@ def merit(model: Model, lines: NewLines) -> Floats:
     if model.precedents:
         costs += settings.near_copy_cost * (lines.precedented["all_but_one"] > 0)
         # Set phrases are right in a greeting.
-        is_free = (lines.subjects[:, None] != np.array(model.occasion_subjects, np.uint64)).all(1)
-        costs += settings.stock_cost * is_free * model.precedents.staleness(lines.beats[:, -1], lines.subjects)
+        is_charged = (lines.subjects[:, None] != np.array(model.occasion_subjects, np.uint64)).all(1)
+        costs += settings.stock_cost * is_charged * model.precedents.staleness(lines.beats[:, -1], lines.subjects)
     return model.ranker.log_chances(lines) - costs.astype(np.float32)
 
 

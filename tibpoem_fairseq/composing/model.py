@@ -99,11 +99,11 @@ class Model(ABC):
 
     def kind_for(self, topic: Line) -> str:
         """Its kind, if the model has met the topic too seldom to know more of it than that."""
-        if not self.precedents or self.precedents.is_familiar(
-            subject_of(self.source(METRES[0], [self.vocabulary.encode(topic)]))
-        ):
+        subject = subject_of(self.source(METRES[0], [self.vocabulary.encode(topic)]))
+        if not self.precedents or self.precedents.is_familiar(subject):
             return ""
-        return kind if kind_symbol(kind := kind_of(topic)) in self.vocabulary.ids else ""
+        kind = kind_of(topic)
+        return kind if kind_symbol(kind) in self.vocabulary.ids else ""
 
     @cached_property
     def occasion_subjects(self) -> list[int]:

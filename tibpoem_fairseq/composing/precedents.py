@@ -25,7 +25,7 @@ _MOST_BYTES = 9_000_000
 # A pair is a stock phrase of the first, second or third degree from these uses a stanza, in all or on one subject.
 _STOCK_IN_ALL, _STOCK_ON_SUBJECT = (0.0005, 0.0015, 0.004), (0.01, 0.03, 0.08)
 _DEGREES = np.arange(len(_STOCK_IN_ALL), dtype=np.uint64) + np.uint64(1)
-_FEWEST_STANZAS = 50  # with fewer on a subject, a single use would make a stock phrase
+_FEWEST_STANZAS = 50  # a subject counts as having this many, so that one use reaches only the first degree
 
 
 def _hashed(name: str, parts: Hashes) -> Hashes:
