@@ -9,31 +9,34 @@ task:
   data: ???
   poem_module: stanza
   precision: auto
-  epoch_share: 1.0
+  epoch_share: 2.0  # long epochs, since the GPU waits while each is drawn
   style_weights: tantra=0.5,song=1.5,poetic=1.5,saying=2,folk=1.2,epic=0.8
   prose_weight: 0.6
 model:
   _name: stanza_transformer_large
-  dropout: 0.1
+  pair_rows: 65536
+  pair_dim: 32
+  dropout: 0.05
+  compile_blocks: true
 criterion:
   _name: syllable_cross_entropy
 dataset:
-  max_tokens: 49152
+  max_tokens: 65536
   required_batch_size_multiple: 1
-  num_workers: 8
+  num_workers: 12
 optimizer:
   _name: muon
-  weight_decay: 0.05
+  weight_decay: 0.1
 optimization:
   lr: [0.003]
   max_update: 8000  # on one GPU; divide it by their number
 lr_scheduler:
   _name: polynomial_decay
-  warmup_updates: 30
+  warmup_updates: 100
   total_num_update: ${optimization.max_update}
 checkpoint:
   no_epoch_checkpoints: true
-  save_interval_updates: 1000
+  save_interval_updates: 2000
   keep_interval_updates: 1
 hydra:
   job:

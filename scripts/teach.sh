@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Teach the anthology to a base model on two cores, and export the result. Run it again to resume.
+# Teach the anthology to a base model, on a GPU if there is one, and export the result. Run it again to resume.
 set -euo pipefail
 if [ $# -lt 4 ]; then
     echo "usage: $0 BASE_MODEL_FOLDER data-bin/ITS_DATA CHECKPOINT_FOLDER MODEL_FOLDER [HYDRA_OVERRIDE ...]" >&2
@@ -9,8 +9,9 @@ root=$(realpath "$(dirname "$0")/..") base=$(realpath "$1") classical=$(realpath
 shift 4
 
 "$root/scripts/prepare_anthology.sh" "$classical" "$run/data"
-"$root/scripts/train_on_cores.sh" 2 teach task.data="$run/data" task.rehearse="$classical" model.start_from="$base" \
-    task.marks="$root/examples/marks/taught" hydra.run.dir="$run" checkpoint.save_dir="$run" "$@"
+fairseq-hydra-train --config-dir "$root/examples" --config-name teach common.user_dir="$root/tibpoem_fairseq" \
+    task.data="$run/data" task.rehearse="$classical" task.marks="$root/examples/marks/taught" model.start_from="$base" \
+    distributed_training.distributed_world_size=1 hydra.run.dir="$run" checkpoint.save_dir="$run" "$@"
 tibpoem export "$run/checkpoint_last.pt" -o "$model" --int8 --default-style lyric --metres 6 7 8 9 11 13 15 \
     --exemplary --marks "$root/examples/marks/held-out.jsonl" \
     --temperatures 0.6 0.85 0.85 --samples 2 48 192 --near-copy-cost 0.15 --stock-cost 0.55 --obvious-cost 60

@@ -5,7 +5,7 @@ torch's own Muon always works in bfloat16, which many CPUs emulate at a small fr
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, cast
 
 import torch
 from fairseq.dataclass import FairseqDataclass
@@ -50,18 +50,20 @@ class Muon(torch.optim.Optimizer):
     def __init__(self, params: Iterable[nn.Parameter], **settings: float) -> None:
         super().__init__(params, settings)
 
-    def _step_matrix(self, matrix: Tensor, gradient: Tensor, group: dict[str, Any]) -> None:
-        state = self.state[matrix]
-        if not state:
-            state["momentum"] = torch.zeros_like(matrix)
-        momentum = state["momentum"].lerp_(gradient, 1 - group["momentum"])
-        update = gradient.lerp(momentum, group["momentum"])
-        rows, columns = matrix.shape
+    def _step_matrices(self, matrices: list[Tensor], group: dict[str, Any]) -> None:
+        """All of one shape at once, since a GPU would spend longer starting each small product than doing it."""
+        updates = []
+        for matrix in matrices:
+            state, gradient = self.state[matrix], cast(Tensor, matrix.grad)
+            if not state:
+                state["momentum"] = torch.zeros_like(matrix)
+            updates.append(gradient.lerp(state["momentum"].lerp_(gradient, 1 - group["momentum"]), group["momentum"]))
+        rows, columns = matrices[0].shape
         # A tall matrix is several square ones stacked (gates; queries, keys and values), which is also cheaper.
-        blocks = update.view(-1, columns if rows % columns == 0 else rows, columns)
-        matrix.mul_(1 - group["lr"] * group["weight_decay"])
+        blocks = torch.stack(updates).view(-1, columns if rows % columns == 0 else rows, columns)
         scale = 0.2 * max(blocks.shape[1:]) ** 0.5  # makes the step as large as Adam's, so one rate serves both
-        matrix.add_(orthogonalise(blocks).reshape_as(matrix), alpha=-group["lr"] * scale)
+        for matrix, step in zip(matrices, orthogonalise(blocks).reshape(-1, rows, columns), strict=True):
+            matrix.mul_(1 - group["lr"] * group["weight_decay"]).add_(step, alpha=-group["lr"] * scale)
 
     def _step_others(self, others: list[Tensor], group: dict[str, Any]) -> None:
         for other in others:
@@ -82,8 +84,9 @@ class Muon(torch.optim.Optimizer):
     def step(self, closure: None = None) -> None:  # type: ignore[override]
         for group in self.param_groups:
             trained = [parameter for parameter in group["params"] if parameter.grad is not None]
-            for matrix in filter(_is_matrix, trained):
-                self._step_matrix(matrix, matrix.grad, group)
+            matrices = list(filter(_is_matrix, trained))
+            for shape in {matrix.shape for matrix in matrices}:
+                self._step_matrices([matrix for matrix in matrices if matrix.shape == shape], group)
             self._step_others([parameter for parameter in trained if not _is_matrix(parameter)], group)
 
 
