@@ -44,3 +44,7 @@ checkpoint:
 hydra:
   job:
     chdir: false  # so that relative paths mean what they do in the shell
+  callbacks:
+    plugin:  # loads it in the process that starts the ranks too, so that their errors end in a message
+      _target_: fairseq.utils.import_user_module
+      args: {user_dir: "${common.user_dir}"}

@@ -111,21 +111,32 @@ def test_two_ranks_match_one_and_resume(backend, data, tmp_path):
     )
 
 
-def test_fairseqs_own_spawn_trains_and_passes_on_a_ranks_message(data, tmp_path):
+@pytest.mark.parametrize("command", ["train", "hydra_train"])
+def test_fairseqs_own_spawn_trains_and_passes_on_a_ranks_message(command, data, tmp_path):
     """It starts a process for each GPU, so it is told that there are two."""
 
-    def launch(start_method, *options):
-        code = "from fairseq_cli.train import cli_main; import functools, torch, torch.multiprocessing as mp; "
+    def launch(start_method, heads):
+        code = f"from fairseq_cli.{command} import cli_main; import functools, torch, torch.multiprocessing as mp; "
         code += f"mp.spawn = functools.partial(mp.start_processes, start_method={start_method!r}); "
         code += "torch.cuda.device_count = lambda: 2; cli_main()"
-        options += ("--distributed-init-method", (tmp_path / start_method).as_uri(), "--save-dir", tmp_path)
-        return run("python", "-c", code, data, *PLUGIN, *QUICK, *TINY_STANZA, *CPU_RANKS, *options, check=False)
+        meeting = (tmp_path / start_method).as_uri()
+        if command == "train":
+            options = [data, *PLUGIN, *QUICK, *TINY_STANZA, *CPU_RANKS, "--heads", heads, "--max-epoch", 1]
+            options += ["--distributed-init-method", meeting, "--save-dir", tmp_path]
+        else:
+            settings = [*NARROW_STANZA, f"model.heads={heads}", f"task.data={data}", "optimization.max_epoch=1"]
+            settings += "task.style_weights='' task.late_style_weights='' common.cpu=true common.log_format=json".split()
+            ranks = ["world_size=2", "backend=gloo", f"init_method={meeting}"]
+            settings += [f"distributed_training.distributed_{one}" for one in ranks]
+            options = ["--config-dir", "examples", "--config-name", "stanza", *(f"++{one}" for one in settings)]
+            options += [f"hydra.run.dir={tmp_path}", f"checkpoint.save_dir={tmp_path}"]
+        return run("python", "-c", code, *options, check=False, cwd=ROOT)
 
-    trained = launch("spawn", "--max-epoch", 1)
+    trained = launch("spawn", 2)
     assert (trained.status, len(trained.logged("train_loss"))) == (0, 1), trained.err
-    refused = launch("fork", "--heads", 5)  # which starts sooner, and reports alike
+    refused = launch("fork", 5)  # which starts sooner, and reports alike
     assert (refused.status, refused.err.splitlines()[-1]) == (2, "tibpoem: heads must divide embed_dim")
-    assert "Traceback" not in refused.err
+    assert "Traceback" not in refused.err and "Callback" not in refused.err
 
 
 @pytest.mark.parametrize("arch", [TINY_LSTM, TINY_STANZA], ids=["bilstm", "stanza"])

@@ -1,6 +1,7 @@
 """Make a folder for --model from fairseq checkpoints (one stanza model, or WPM, SPM and CPM), or from another folder."""
 
 import logging
+import os
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
@@ -58,6 +59,7 @@ def _take_as_examples(model: "Model", stanzas: list["Stanza"]) -> None:
 
 
 def run(args: Namespace) -> None:
+    os.environ.setdefault("TORCH_CPP_LOG_LEVEL", "ERROR")  # or tracing an LSTM prints pages of harmless warnings
     from ..atomic import new_folder
     from ..composing.saving import save_model
     from ..documents.stanza_file import read_stanzas

@@ -3,6 +3,7 @@
 import os
 import sys
 import traceback
+import warnings
 from types import TracebackType
 
 from omegaconf.errors import OmegaConfBaseException
@@ -43,4 +44,5 @@ def _report(kind: type[BaseException], error: BaseException, trace: TracebackTyp
 
 def report_input_errors() -> None:
     os.environ["HYDRA_FULL_ERROR"] = "1"  # or hydra prints the traceback itself
+    warnings.filterwarnings("ignore", "Callback NoneType")  # the one in our configs only loads the plugin
     sys.excepthook = _report
