@@ -14,8 +14,6 @@ task:
   prose_weight: 0.6
 model:
   _name: stanza_transformer_large
-  pair_rows: 65536
-  pair_dim: 32
   dropout: 0.05
   compile_blocks: true
 criterion:

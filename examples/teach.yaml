@@ -19,8 +19,6 @@ task:
   previous_share: 0.9
 model:
   _name: stanza_transformer_large
-  pair_rows: 65536
-  pair_dim: 32
   start_from: ???
   dropout: 0.15
   compile_blocks: true

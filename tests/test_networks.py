@@ -26,9 +26,9 @@ def bilstm(**options):
     return BiLSTMLuong(BiLSTMConfig(**sizes | options), SIZE)
 
 
-def transformer():
+def transformer(heads_per_key=2):
     torch.manual_seed(0)
-    network = StanzaTransformer(StanzaConfig(32, 2, 2, 64, 4096, 8, FIRST + 4), SIZE)
+    network = StanzaTransformer(StanzaConfig(32, 2, 4, 64, 4096, 8, FIRST + 4, 0.0, heads_per_key), SIZE)
     for parameter in network.parameters():  # many start at zero, which would hide a leak
         parameter.data += 0.1 * torch.randn_like(parameter)
     return network
@@ -96,6 +96,18 @@ def test_the_two_level_softmax_is_a_distribution_and_gives_the_loss():
     log_probs = output.log_probs(hidden)
     torch.testing.assert_close(log_probs.exp().sum(1), torch.ones(SIZE))
     torch.testing.assert_close(output.total_loss(hidden, target), -log_probs.diag().sum())
+
+
+def test_heads_that_share_keys_equal_heads_with_copies_of_them():
+    (shared, sources, previous), plain = example(None), transformer(heads_per_key=1).eval()
+    weights = shared.state_dict()
+    for name in [name for name in weights if "query_key_value" in name]:
+        queries, others = weights[name].split(32)
+        weights[name] = torch.cat([queries, others.view(4, 8, 32).repeat_interleave(2, 0).flatten(0, 1)])
+    plain.load_state_dict(weights)
+    inputs = padded(sources), previous
+    torch.testing.assert_close(shared(*inputs), plain(*inputs))
+    torch.testing.assert_close(shared.attention_weights(*inputs), plain.attention_weights(*inputs))
 
 
 def test_a_fixed_beat_is_seen_before_its_place_only():

@@ -125,7 +125,9 @@ def test_fairseqs_own_spawn_trains_and_passes_on_a_ranks_message(command, data, 
             options += ["--distributed-init-method", meeting, "--save-dir", tmp_path]
         else:
             settings = [*NARROW_STANZA, f"model.heads={heads}", f"task.data={data}", "optimization.max_epoch=1"]
-            settings += "task.style_weights='' task.late_style_weights='' common.cpu=true common.log_format=json".split()
+            settings += (
+                "task.style_weights='' task.late_style_weights='' common.cpu=true common.log_format=json".split()
+            )
             ranks = ["world_size=2", "backend=gloo", f"init_method={meeting}"]
             settings += [f"distributed_training.distributed_{one}" for one in ranks]
             options = ["--config-dir", "examples", "--config-name", "stanza", *(f"++{one}" for one in settings)]

@@ -33,6 +33,7 @@ class StanzaConfig:
     pair_dim: int = option(64, "width of that table")
     common_syllables: int = option(1024, "size of the softmax's first level; 0 for a plain softmax")
     dropout: float = option(0.0, "dropout probability")
+    heads_per_key: int = option(1, "heads that share their keys and values, which makes writing faster")
 
 
 def _norm(x: Tensor) -> Tensor:
@@ -48,8 +49,10 @@ class Block(nn.Module):
     def __init__(self, config: StanzaConfig) -> None:
         super().__init__()
         width = config.embed_dim
-        self.heads, self.head_width = config.heads, width // config.heads
-        self.query_key_value = nn.Linear(width, 3 * width, bias=False)
+        self.groups, self.sharing = config.heads // config.heads_per_key, config.heads_per_key
+        self.head_width = width // config.heads
+        self.widths = [width, width // self.sharing, width // self.sharing]
+        self.query_key_value = nn.Linear(width, sum(self.widths), bias=False)
         self.attention_out = _zeroed(nn.Linear(width, width, bias=False))
         self.up = nn.Linear(width, config.ffn_dim, bias=False)
         self.down = _zeroed(nn.Linear(config.ffn_dim, width, bias=False))
@@ -61,13 +64,17 @@ class Block(nn.Module):
         return x * self.dropout(torch.ones_like(x[:, :1])) if self.training and self.dropout.p else x
 
     def _project(self, x: Tensor) -> tuple[Tensor, ...]:
-        """Queries, keys and values (B, heads, T, D / heads)."""
-        parts = self.query_key_value(_norm(x)).split(self.heads * self.head_width, -1)
-        return tuple(part.reshape(x.shape[0], -1, self.heads, self.head_width).transpose(1, 2) for part in parts)
+        """Queries (B, groups, T * sharing, head width), and keys and values (B, groups, T, head width).
+
+        Heads that share a key (Ainslie et al., 2023) stand as further places, so no key is copied.
+        """
+        parts = self.query_key_value(_norm(x)).split(self.widths, -1)
+        by_group = (part.reshape(x.shape[0], x.shape[1], self.groups, -1).transpose(1, 2) for part in parts)
+        return tuple(part.reshape(x.shape[0], self.groups, -1, self.head_width) for part in by_group)
 
     def attention_weights(self, x: Tensor, inputs: Tensor, bias: Tensor) -> Tensor:
         query, keys, _ = self._project(x + inputs * self.input_share)
-        return (query @ keys.mT * self.head_width**-0.5 + bias).softmax(-1)  # (B, heads, T, T)
+        return (query @ keys.mT * self.head_width**-0.5 + bias).softmax(-1)  # (B, groups, T * sharing, T)
 
     def forward(self, x: Tensor, inputs: Tensor, bias: Tensor, *earlier: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """`earlier` are the keys and values of the places before, if any. They are returned with the new ones."""
@@ -76,6 +83,7 @@ class Block(nn.Module):
         if earlier:
             keys, values = torch.cat([earlier[0], keys], 2), torch.cat([earlier[1], values], 2)
         attended = F.scaled_dot_product_attention(query, keys, values, bias[None], scale=self.head_width**-0.5)
+        attended = attended.reshape(x.shape[0], self.groups, -1, self.sharing * self.head_width)
         x = x + self._dropped(self.attention_out(attended.transpose(1, 2).flatten(2)))
         active = F.relu(self.up(_norm(x)))
         return x + self._dropped(self.down(active * active)), keys, values
@@ -107,6 +115,8 @@ class StanzaTransformer(Network):
         super().__init__()
         if config.embed_dim % config.heads:
             raise InputError("heads must divide embed_dim")
+        if config.heads % config.heads_per_key:
+            raise InputError("heads_per_key must divide heads")
         self.config = config
         width = config.embed_dim
         self.embedding = new_embedding(vocabulary_size, width)
@@ -162,7 +172,7 @@ class StanzaTransformer(Network):
             "openings": topics.where(opens_topic, PAD_ID),
         }
         heads = self.config.heads
-        nothing_yet = setting.reshape(setting.shape[0], heads, 1, -1)[:, :, :0]
+        nothing_yet = setting.reshape(setting.shape[0], heads, 1, -1)[:, : heads // self.config.heads_per_key, :0]
         state |= {f"{part}{number}": nothing_yet for number in range(len(self.blocks)) for part in ("keys", "values")}
         return state if ahead is None else state | {"ahead": self._ahead(ahead)}
 
@@ -192,10 +202,13 @@ class StanzaTransformer(Network):
         return _norm(x + state["ahead"][:, places] if "ahead" in state else x)
 
     def _biases(self, places: Tensor, done: int) -> tuple[Tensor, ...]:
-        """For each block, what its heads (heads, T - done, T) add to their scores: recency, and no later place."""
+        """For each block, what its heads add to their scores, in the order of its queries: recency, and no later place."""
         distance = places[done:, None] - places
         bias = self.recency(distance.clamp(0, MOST_BEATS - 1)).masked_fill(distance[..., None] < 0, -torch.inf)
-        return bias.permute(2, 0, 1).contiguous().split(self.config.heads)
+        sharing = self.config.heads_per_key
+        groups = self.config.heads // sharing
+        bias = bias.reshape(-1, places.shape[0], len(self.blocks) * groups, sharing).permute(2, 0, 3, 1)
+        return bias.contiguous().flatten(1, 2).split(groups)  # (groups, (T - done) * sharing, T)
 
     def advance(self, state: State, previous: Tensor, done: int) -> tuple[Tensor, State]:
         places = torch.arange(previous.shape[1], device=previous.device)
@@ -219,4 +232,4 @@ class StanzaTransformer(Network):
         for block, bias in zip(self.blocks, self._biases(places, 0), strict=True):
             weights.append(cast(Block, block).attention_weights(x, inputs, bias))
             x = block(x, inputs, bias)[0]
-        return torch.cat(weights, 1).mean(1)
+        return torch.cat(weights, 1).unflatten(2, (len(places), -1)).mean((1, 3))

@@ -95,7 +95,8 @@ class PoemModel(BaseFairseqModel):
 
     @classmethod
     def build_network(cls, cfg: Any, vocabulary_size: int) -> Network:
-        config = cls.config_class(**{item.name: getattr(cfg, item.name) for item in fields(cls.config_class)})
+        sizes = {item.name: getattr(cfg, item.name, item.default) for item in fields(cls.config_class)}
+        config = cls.config_class(**sizes)
         for name, value in asdict(config).items():
             least = 0 if name in ("common_syllables", "dropout") else 1
             if not isinstance(value, str) and not least <= value < (1 if name == "dropout" else float("inf")):
@@ -209,7 +210,10 @@ class LargeConfig(StanzaModelConfig):
     embed_dim: int = _resized("embed_dim", 512, StanzaConfig)
     layers: int = _resized("layers", 10, StanzaConfig)
     heads: int = _resized("heads", 8, StanzaConfig)
-    ffn_dim: int = _resized("ffn_dim", 1280, StanzaConfig)
+    heads_per_key: int = _resized("heads_per_key", 4, StanzaConfig)
+    ffn_dim: int = _resized("ffn_dim", 1536, StanzaConfig)
+    pair_rows: int = _resized("pair_rows", 65_536, StanzaConfig)
+    pair_dim: int = _resized("pair_dim", 48, StanzaConfig)
 
 
 @register_model("stanza_transformer_large", dataclass=LargeConfig)
