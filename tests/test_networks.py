@@ -1,10 +1,12 @@
 import itertools
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 import torch
 
 from tibpoem_fairseq.decoding.decoder import padded_ids
+from tibpoem_fairseq.decoding.divided import DividedDecoder
 from tibpoem_fairseq.decoding.graph import GraphDecoder
 from tibpoem_fairseq.errors import InputError
 from tibpoem_fairseq.networks.attention import LuongAttention
@@ -195,6 +197,29 @@ def test_the_graph_in_8_bits_is_close_and_ignores_batch_mates(options, tmp_path,
     together = decoder.score(padded_ids(sources), beats)
     assert 1e-5 < np.abs(together - TorchDecoder(network).score(padded_ids(sources), beats)).mean() < 0.05
     np.testing.assert_allclose(decoder.score(padded_ids(sources[:1]), beats[:1]), together[:1], atol=1e-5)
+
+
+def test_rows_that_begin_alike_are_scored_as_if_alone(tmp_path):
+    network, sources, _ = example(None)
+    chance = np.random.default_rng(0)
+    source, beats = padded_ids(sources)[chance.integers(2, size=20)], chance.integers(FIRST, FIRST + 2, (20, 9))
+    scores = graph_decoder(network, False, tmp_path).score(source, beats)
+    np.testing.assert_allclose(scores, TorchDecoder(network).score(source, beats), atol=2e-4)
+
+
+@pytest.mark.parametrize("options", [VARIANTS[0], None], ids=str)
+def test_dividing_the_rows_among_threads_changes_nothing(options, tmp_path):
+    network, sources, _ = example(options)
+    plain, results = graph_decoder(network, False, tmp_path), []
+    with ThreadPoolExecutor(2) as helpers:
+        for decoder in (plain, DividedDecoder(plain, helpers, 3)):
+            chance, cache, beats = np.random.default_rng(0), decoder.start(padded_ids(sources)), np.zeros((2, 0), int)
+            for size in (30, 17, 40, 3, 26, 26):
+                log_probs, cache = decoder.step(cache, beats)
+                rows = chance.integers(len(beats), size=size)
+                cache, beats = decoder.reorder(cache, rows), np.c_[beats[rows], chance.integers(FIRST, SIZE, size)]
+            results.append(log_probs)
+    np.testing.assert_allclose(*results, atol=1e-5)
 
 
 def test_a_topic_is_owed_until_it_is_written():

@@ -1,16 +1,21 @@
-"""Searching several batches at once.
+"""Keeping every core busy.
 
 Most operations of a search are too small to share among threads, so each core takes a batch of its own.
+Where there are too few batches for that, the cores share the rows of the network's steps.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import replace
 from itertools import chain
 from typing import TypeVar
 
 from ..cores import usable_cores
 from ..decoding.decoder import Decoder
+from ..decoding.divided import FEWEST_ROWS, DividedDecoder
+from .model import Model
 
 Kind = TypeVar("Kind", bound=Hashable)
 Result = TypeVar("Result")
@@ -25,6 +30,18 @@ def _workers(decoder: Decoder) -> int:
 def capacity(decoder: Decoder, width: int) -> int:
     """How many jobs of `width` rows keep the device busy."""
     return _workers(decoder) * max(decoder.best_rows // width, 1)
+
+
+@contextmanager
+def with_spare_cores(model: Model, jobs: int, width: int) -> Iterator[Model]:
+    """The model, for one of `jobs` of `width` rows that run side by side."""
+    threads = min(_workers(model.decoder) // jobs, width // FEWEST_ROWS)
+    if threads < 2:
+        yield model
+        return
+    with ThreadPoolExecutor(threads - 1) as helpers:
+        divided = {name: DividedDecoder(decoder, helpers, threads) for name, decoder in model.decoders.items()}
+        yield replace(model, decoders=divided)
 
 
 def _split(jobs: list[int], decoder: Decoder, width: int) -> list[list[int]]:

@@ -40,11 +40,18 @@ class Decoder(ABC):
         """Go on with these rows, in this order."""
 
     def score(self, source: Ids, beats: Ids) -> Floats:
-        """The same (B, T, V) for every place of `beats` (B, T), given those before it and told nothing ahead."""
-        cache, steps = self.start(source), []
-        for place in range(beats.shape[1]):
-            log_probs, cache = self.step(cache, beats[:, :place])
-            steps.append(log_probs)
+        """The same (B, T, V) for every place of `beats` (B, T), given those before it and told nothing ahead.
+
+        Rows are read as one for as long as they agree, as the stanzas of one search mostly do.
+        """
+        _, firsts, groups = np.unique(source, return_index=True, return_inverse=True, axis=0)
+        cache, groups, steps = self.start(source[firsts]), groups.ravel(), []
+        for place, column in enumerate(beats.T):
+            log_probs, cache = self.step(cache, beats[firsts, :place])
+            steps.append(log_probs[groups])
+            _, branches, branch_of = np.unique(groups << 32 | column, return_index=True, return_inverse=True)
+            if len(branches) > len(firsts):
+                cache, firsts, groups = self.reorder(cache, groups[branches]), branches, branch_of
         return np.stack(steps, 1)
 
 

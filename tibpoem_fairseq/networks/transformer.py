@@ -149,12 +149,12 @@ class StanzaTransformer(Network):
         total = torch.cat([self.embedding(topics) * is_syllable[..., None], pairs], -1).sum(1)
         return self.from_topics(total * is_syllable.sum(1, keepdim=True).clamp(min=1).rsqrt().to(total.dtype))
 
-    def _ahead(self, ahead: Tensor) -> Tensor:
-        """What each place (B, T, D) is told of the next fixed beats after it."""
-        is_fixed = ahead != PAD_ID  # (B, T)
-        places, turn = (torch.arange(size, device=ahead.device) for size in (ahead.shape[1], _SEEN_AHEAD))
-        fixed_places = (places + MOST_BEATS * ~is_fixed).argsort(1)
-        rank = is_fixed.long().cumsum(1)[..., None] + turn  # (B, T, 3)
+    def _ahead(self, ahead: Tensor, places: Tensor) -> Tensor:
+        """What each of `places` (B, T, D) is told of the next fixed beats after it."""
+        is_fixed = ahead != PAD_ID
+        every, turn = (torch.arange(size, device=ahead.device) for size in (ahead.shape[1], _SEEN_AHEAD))
+        fixed_places = (every + MOST_BEATS * ~is_fixed).argsort(1)
+        rank = is_fixed.long().cumsum(1)[:, places][..., None] + turn  # (B, T, 3)
         exists = rank < is_fixed.sum(1)[:, None, None]
         where = fixed_places.gather(1, (rank * exists).flatten(1))
         distance = ((where.view_as(rank) - places[:, None]) * exists).clamp(max=_FARTHEST)
@@ -174,7 +174,7 @@ class StanzaTransformer(Network):
         heads = self.config.heads
         nothing_yet = setting.reshape(setting.shape[0], heads, 1, -1)[:, : heads // self.config.heads_per_key, :0]
         state |= {f"{part}{number}": nothing_yet for number in range(len(self.blocks)) for part in ("keys", "values")}
-        return state if ahead is None else state | {"ahead": self._ahead(ahead)}
+        return state if ahead is None else state | {"ahead": ahead}
 
     def _owed(self, openings: Tensor, previous: Tensor, places: Tensor) -> Tensor:
         """At each place (B, T, D), the first syllables of the topics that have not been written yet."""
@@ -199,7 +199,7 @@ class StanzaTransformer(Network):
             + self.beats_left((size - 1 - place).clamp(max=_LAST_PLACE))
         )
         x = x + 0.3 * (position + state["setting"][:, None])
-        return _norm(x + state["ahead"][:, places] if "ahead" in state else x)
+        return _norm(x + self._ahead(state["ahead"], places) if "ahead" in state else x)
 
     def _biases(self, places: Tensor, done: int) -> tuple[Tensor, ...]:
         """For each block, what its heads add to their scores, in the order of its queries: recency, and no later place."""
