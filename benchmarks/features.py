@@ -5,6 +5,7 @@ import json
 import statistics
 import subprocess
 import tempfile
+import time
 from collections.abc import Callable
 from functools import partial
 from itertools import count, cycle, islice
@@ -24,7 +25,7 @@ from tibpoem_fairseq.resources import PACKAGE
 from tibpoem_fairseq.script.lines import write_line, write_word
 
 TOPICS = list(map(write_word, report.TOPICS))
-BOOK = 5000  # stanzas
+BOOK = 1000  # stanzas
 FORMS: dict[str, dict[str, Any]] = {
     "A poem": {},
     "A poem in metre 9": {"metre": 9},
@@ -85,26 +86,27 @@ def writing(address: str) -> None:
         row(name, cold("tibpoem", "write", TOPICS[0], *options, repeats=1 if form else 3), *times)
 
 
+def once_each(work: Callable[[Any], object], inputs: list[Any]) -> str:
+    """The median. No input is repeated, since `check` remembers what it has seen."""
+    seconds = []
+    for one in inputs:
+        start = time.perf_counter()
+        work(one)
+        seconds.append(time.perf_counter() - start)
+    return shown(statistics.median(seconds))
+
+
 def reading(address: str, stanzas: list[Stanza], folder: Path) -> None:
     heading("Reading", "Command", "Python", "Page")
     model = Poet().model
-    for size in (1, BOOK):
-        book, is_long = list(islice(cycle(stanzas), size)), size > 1
-        texts = ["\n".join(map(write_line, stanza.lines)) for stanza in book]
-        text = "\n\n".join(texts)
-        (folder / "book.txt").write_text(text, encoding="utf-8")
-        (folder / "book.jsonl").write_bytes(b"".join(stanza.to_json() for stanza in book))
-        of_size = f"{size:,} stanza{'s' * is_long}"
-        page = warm(partial(post, address, "check", text="\n\n".join(texts[:2000])), is_long)
-        page += " (2,000, near its limit)" * is_long
-        row(
-            f"`check`, {of_size}",
-            cold("tibpoem", "check", folder / "book.txt"),
-            warm(partial(check, text), is_long),
-            page,
-        )
-        scoring = warm(partial(score_stanzas, model, book), is_long)
-        row(f"`score`, {of_size}", cold("tibpoem", "score", folder / "book.jsonl", "--json"), scoring, "")
+    for name, books in (("1 stanza", [[one] for one in stanzas[-7:]]), (f"{BOOK:,} stanzas", [stanzas[:BOOK]])):
+        texts = ["\n\n".join("\n".join(map(write_line, stanza.lines)) for stanza in book) for book in books]
+        (folder / "book.txt").write_text(texts[0], encoding="utf-8")
+        (folder / "book.jsonl").write_bytes(b"".join(stanza.to_json() for stanza in books[0]))
+        page = once_each(lambda text: post(address, "check", text=text), texts)
+        row(f"`check`, {name}", cold("tibpoem", "check", folder / "book.txt"), once_each(check, texts), page)
+        scoring = once_each(partial(score_stanzas, model), books)
+        row(f"`score`, {name}", cold("tibpoem", "score", folder / "book.jsonl", "--json"), scoring, "")
     row("`attention`", cold("tibpoem", "attention", TOPICS[0], "-o", folder / "picture.png"), "", "")
 
 

@@ -1,16 +1,13 @@
 """Stanza files whose rows were marked for sense, as `tibpoem tally -o` writes them."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-
-import orjson
+from typing import Any
 
 from ..errors import InputError
 from ..prosody.metre import LINES_IN_STANZA
 from ..prosody.stanza import Stanza
-from .stanza_file import read_stanzas, stanza_files
-from .text import read_rows
+from .stanza_file import read_records, stanza_of
 
 _LINES = range(1, LINES_IN_STANZA + 1)
 
@@ -22,21 +19,23 @@ class Marked:
     is_ill_omened: bool = False
 
 
-def _in_file(path: Path) -> Iterator[Marked]:
-    rows = (orjson.loads(row) for row in read_rows(path) if row.strip())
-    for stanza, row in zip(read_stanzas(path), rows, strict=True):
-        if row.get("mark") not in (0, 1, 2):
-            raise InputError(f'each stanza of {path} needs a "mark" of 0, 1 or 2, as `tibpoem tally -o` writes')
-        named, count = row.get("faulty_lines") or [], len(stanza.lines)
-        if not isinstance(named, list) or any(line not in range(1, count + 1) for line in named):
-            raise InputError(f'in {path}, "faulty_lines" must list numbers from 1 to {count}, not {named!r}')
-        is_ill_omened = bool(row.get("ill_omened"))
-        # A stanza that failed, with no line named, failed as a whole.
-        faulty = () if row["mark"] == 2 and not is_ill_omened else named or _LINES
-        if len(stanza.lines) == LINES_IN_STANZA and len(stanza.beats) == LINES_IN_STANZA * stanza.metre:
-            yield Marked(stanza, [line not in faulty for line in _LINES], is_ill_omened)
+def _marked(row: Any) -> Marked:
+    stanza = stanza_of(row)
+    if row.get("mark") not in (0, 1, 2):
+        raise InputError('each stanza needs a "mark" of 0, 1 or 2, as `tibpoem tally -o` writes')
+    named, count = row.get("faulty_lines") or [], len(stanza.lines)
+    if not isinstance(named, list) or any(line not in range(1, count + 1) for line in named):
+        raise InputError(f'"faulty_lines" must list numbers from 1 to {count}, not {named!r}')
+    is_ill_omened = bool(row.get("ill_omened"))
+    # A stanza that failed, with no line named, failed as a whole.
+    faulty = () if row["mark"] == 2 and not is_ill_omened else named or _LINES
+    return Marked(stanza, [line not in faulty for line in _LINES], is_ill_omened)
 
 
 def read_marks(path: Path) -> list[Marked]:
     """Of a file or a folder. Only poems of four lines in metre are kept."""
-    return [one for file in stanza_files(path) for one in _in_file(file)]
+    return [
+        one
+        for one in read_records(path, _marked)
+        if len(one.stanza.lines) == LINES_IN_STANZA and len(one.stanza.beats) == LINES_IN_STANZA * one.stanza.metre
+    ]

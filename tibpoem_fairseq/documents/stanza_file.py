@@ -1,9 +1,9 @@
 """Reading the JSON Lines files that hold stanzas."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import orjson
 
@@ -14,6 +14,8 @@ from ..script.lines import Line, syllables
 from ..script.typed import read_line
 from .text import read_rows
 
+Record = TypeVar("Record")
+
 
 def _topics(row: dict[str, Any]) -> tuple[Line, ...]:
     """Those in Tibetan script. A file may also note its subjects in another language, which no model reads."""
@@ -22,7 +24,7 @@ def _topics(row: dict[str, Any]) -> tuple[Line, ...]:
     return tuple(filter(None, (syllables(topic) for topic in typed if isinstance(topic, str))))
 
 
-def _from_row(row: Any) -> Stanza:
+def stanza_of(row: Any) -> Stanza:
     written = row.get("lines") if isinstance(row, dict) else None
     if not isinstance(written, list) or not written or not all(isinstance(line, str) for line in written):
         raise InputError('expected an object whose "lines" is a list of lines')
@@ -41,19 +43,20 @@ def stanza_files(path: Path) -> list[Path]:
     return sorted(path.glob("*.jsonl")) if path.is_dir() else [path]
 
 
+def read_records(path: Path, read: Callable[[Any], Record]) -> Iterator[Record]:
+    """What `read` makes of each row of a stanza file, or of all the `.jsonl` files in a folder."""
+    for file in stanza_files(path):
+        for number, row in enumerate(read_rows(file), 1):
+            try:
+                if row.strip():
+                    yield read(orjson.loads(row))
+            except InputError as error:
+                raise InputError(f"{file}, row {number}: {error}") from None
+            except orjson.JSONDecodeError:
+                raise InputError(
+                    f"{file}, row {number}: not JSON; a stanza file has one object a row, as `extract` writes"
+                ) from None
+
+
 def read_stanzas(path: Path) -> Iterator[Stanza]:
-    """Those of a stanza file, or of all the `.jsonl` files in a folder."""
-    if path.is_dir():
-        for file in stanza_files(path):
-            yield from read_stanzas(file)
-        return
-    for number, row in enumerate(read_rows(path), 1):
-        try:
-            if row.strip():
-                yield _from_row(orjson.loads(row))
-        except InputError as error:
-            raise InputError(f"{path}, row {number}: {error}") from None
-        except orjson.JSONDecodeError:
-            raise InputError(
-                f"{path}, row {number}: not JSON; a stanza file has one object a row, as `extract` writes"
-            ) from None
+    return read_records(path, stanza_of)
