@@ -43,7 +43,7 @@ def test_every_listed_word_is_spelt_and_written_as_a_poem_has_it():
 
 
 def test_nearly_every_topic_of_the_anthology_has_a_meaning():
-    rows = (row for row in anthology_rows() if "kind" not in row)  # those are on nouns chosen for being rare
+    rows = anthology_rows()
     known = [bool(senses_of(topic)) for row in rows for topic in topics_of(row)]
     assert sum(known) > 0.95 * len(known)
 
@@ -93,6 +93,9 @@ def test_a_verb_is_found_by_each_of_its_stems():
         ("月亮，母亲 rta, ཆུ", "ཟླ་བ ཨ་མ རྟ ཆུ"),
         (["New", "Year"], "ལོ་གསར"),
         (["me", "tog"], "མེ་ཏོག"),
+        (["rlung", "rta"], "རླུང་རྟ"),
+        (["bag", "ma"], "བག་མ"),
+        ("sad", "སྐྱོ་པོ"),
         (["ri", "chu"], "རི ཆུ"),
         (["sun", "and", "moon"], "ཉི་མ ཟླ་བ"),
         (["moon", "ཟླ་བ", "月亮"], "ཟླ་བ"),

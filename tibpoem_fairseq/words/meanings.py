@@ -42,7 +42,7 @@ def _index(language: str) -> dict[str, list[_Listing]]:
         previous, sense_place = sense.word, sense_place + 1 if sense.word == previous else 0
         for place, meaning in enumerate(sense.meanings(language) if sense.part_of_speech != "particle" else ()):
             key = _key(meaning)
-            if " and " in key and not sense.stanzas:
+            if " and " in key and sense.stanzas < STANZAS_OF_A_TOPIC:
                 continue  # "sun and moon" is better asked for as two topics than as ཉི་ཟླ
             index[key].append((sense, sense_place, place, False))
             if " (" in key:

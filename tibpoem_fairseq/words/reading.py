@@ -82,9 +82,7 @@ def _is_likelier_tibetan(tibetan: Sequence[Sense], english: Sequence[Sense]) -> 
     """`me` is a poor topic in English and a good one in Tibetan; `sun` and `song` are the reverse."""
     if not tibetan or tibetan[0].part_of_speech not in ("noun", "name"):
         return False
-    return english[0].part_of_speech not in _CONTENT_WORDS or tibetan[0].stanzas > min(
-        english[0].stanzas, STANZAS_OF_A_TOPIC
-    )
+    return english[0].part_of_speech not in _CONTENT_WORDS or tibetan[0].stanzas >= STANZAS_OF_A_TOPIC
 
 
 @lru_cache(maxsize=1024)
@@ -153,18 +151,20 @@ def _read_foreign(text: str, language: str | None) -> list[Reading]:
     raise _unknown(next((word for word, reading in pieces if not reading), text), language)
 
 
-def _is_one_topic(run: Reading, language: str | None) -> bool:
-    """`me tog` and `new year`, which a shell took apart, are one topic; `ri chu` and `sun moon` are two."""
-    parts = [_known_word(word, language) for word in run.typed.split()]
-    return run.language != "bo" or not all(
-        part and any(sense.stanzas for sense in senses_of(part.word)) for part in parts
-    )
+def _is_one_topic(run: Reading) -> bool:
+    """`me tog` and `new year`, which a shell took apart, are one topic; `ri chu`, hills and waters, is two."""
+    is_pair = run.language == "bo" and any(" and " in sense.english for sense in senses_of(run.word))
+    return not (is_pair and all(_is_common_topic(word) for word in run.syllables))
+
+
+def _is_common_topic(word: str) -> bool:
+    return any(sense.stanzas >= STANZAS_OF_A_TOPIC for sense in senses_of(word))
 
 
 def _rejoined(texts: Sequence[str], language: str | None) -> Iterator[str]:
     for word, run in _phrases(texts, language):
         if run:
-            yield from [run.typed] if _is_one_topic(run, language) else run.typed.split()
+            yield from [run.typed] if _is_one_topic(run) else run.typed.split()
         elif len(texts) == 1 or language == "bo" or word.lower() not in _ENGLISH_LINKS:
             yield word
 
