@@ -8,9 +8,9 @@ task:
   _name: tibetan_poem
   data: ???
   rehearse: ???
-  rehearse_ratio: 1.0
+  rehearse_ratio: 0.6
   marks: ???
-  marks_weight: 0.65
+  marks_weight: 0.55
   style_weights: scene=0.5
   poem_module: stanza
   precision: auto
@@ -18,23 +18,23 @@ task:
   topic_share: 0.92
   previous_share: 0.9
 model:
-  _name: stanza_transformer_large
+  _name: stanza_transformer  # scripts/teach.sh gives it the sizes of the base
   start_from: ???
   dropout: 0.15
   compile_blocks: true
 criterion:
   _name: syllable_cross_entropy
 dataset:
-  max_tokens: 8192
+  max_tokens: 2048
   required_batch_size_multiple: 1
-  num_workers: 2
+  num_workers: 0
 optimizer:
   _name: muon
   weight_decay: 0.05
 optimization:
   lr: [0.002]
-  update_freq: [2]  # a batch holds stanzas of one length, so this mixes them a little
-  max_update: 560  # about three passes over 50,000 stanzas; after that it overfits
+  update_freq: [4]  # on each of two ranks
+  max_update: 780  # about three passes over the anthology; after that it overfits
 lr_scheduler:
   _name: polynomial_decay
   warmup_updates: 10
