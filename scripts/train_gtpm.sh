@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Train the three modules of `gtpm`, on a GPU if there is one, and export them. Run it again to resume.
+# Train the three modules of `gtpm` and export them. Run it again to resume.
 # A CPM, which has the hardest task, learns the corpus. Each module starts from it, and is taught the anthology.
 set -euo pipefail
 if [ $# -lt 3 ]; then
@@ -11,16 +11,15 @@ shift 3
 
 train() {
     fairseq-hydra-train --config-dir "$root/examples" --config-name fast common.user_dir="$root/tibpoem_fairseq" \
-        dataset.max_tokens=16384 dataset.num_workers=3 'optimization.update_freq=[1]' \
-        checkpoint.save_interval_updates=2000 distributed_training.distributed_world_size=1 \
+        distributed_training.distributed_world_size=1 ++task.precision=auto \
         hydra.run.dir="$runs/$1" checkpoint.save_dir="$runs/$1" "${@:2}"
 }
-train base task.data="$data" optimization.max_update=4000 "$@"
+train base task.data="$data" "$@"
 tibpoem export "$runs/base/checkpoint_last.pt" -o "$runs/base-model" --no-fingerprint
 "$root/scripts/prepare_anthology.sh" "$data" "$runs/data"
 for module in wpm spm cpm; do
-    train $module task.data="$runs/data" task.poem_module=$module ++task.rehearse="$data" \
-        ++model.start_from="$runs/base-model" ++model.dropout=0.1 'optimization.lr=[0.002]' \
-        optimization.max_update=$([ $module = wpm ] && echo 300 || echo 800) "$@"
+    train $module task.data="$runs/data" task.poem_module=$module ++task.rehearse="$data" ++task.rehearse_ratio=0.5 \
+        ++model.start_from="$runs/base-model" 'optimization.lr=[0.002]' \
+        optimization.max_update=$([ $module = wpm ] && echo 300 || echo 600) "$@"
 done
 tibpoem export "$runs"/{wpm,spm,cpm}/checkpoint_last.pt -o "$model" --int8 --metres 7 8 9 --samples 2 3 32
