@@ -124,10 +124,10 @@ def interactive(data: Path, checkpoints: dict[str, str], stanzas: list[Stanza], 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, metavar="data-bin/NAME")
-    parser.add_argument("checkpoints", type=Path, help="a folder that scripts/train_gtpm.sh filled from that data")
+    parser.add_argument("checkpoints", type=Path, help="a folder that scripts/train_gtpm.sh filled")
     args = parser.parse_args()
-    stanzas = list(read_stanzas(args.data / "test.jsonl"))
+    data = args.checkpoints / "data"
+    stanzas = list(read_stanzas(data / "test.jsonl"))
     wpm, spm, cpm = (str(args.checkpoints / module / "checkpoint_last.pt") for module in ("wpm", "spm", "cpm"))
     cold_start()
     command = [str(BIN / "tibpoem"), "serve", "--port", "0"]
@@ -141,7 +141,7 @@ def main() -> None:
             reading(address, stanzas, Path(folder))
         finally:
             server.terminate()
-        interactive(args.data, {"SPM, a line": spm, "GTPM, a topic": f"{wpm}:{spm}:{cpm}"}, stanzas, Path(folder))
+        interactive(data, {"SPM, a line": spm, "GTPM, a topic": f"{wpm}:{spm}:{cpm}"}, stanzas, Path(folder))
     print(f"\n`import fairseq` alone: {cold('python', '-c', 'import fairseq', repeats=3)}")
 
 
