@@ -17,9 +17,10 @@ train() {
 train base task.data="$data" "$@"
 tibpoem export "$runs/base/checkpoint_last.pt" -o "$runs/base-model" --no-fingerprint
 "$root/scripts/prepare_anthology.sh" "$data" "$runs/data"
-for module in wpm spm cpm; do
-    train $module task.data="$runs/data" task.poem_module=$module ++task.rehearse="$data" ++task.rehearse_ratio=0.5 \
-        ++model.start_from="$runs/base-model" 'optimization.lr=[0.002]' \
-        optimization.max_update=$([ $module = wpm ] && echo 300 || echo 600) "$@"
+teach=(task.data="$runs/data" ++task.rehearse="$data" ++model.start_from="$runs/base-model" 'optimization.lr=[0.002]')
+train wpm "${teach[@]}" task.poem_module=wpm ++task.rehearse_ratio=0.5 optimization.max_update=300 "$@"
+# These two must still predict classical verse, which a network so small soon forgets.
+for module in spm cpm; do
+    train $module "${teach[@]}" task.poem_module=$module ++task.rehearse_ratio=6 optimization.max_update=2400 "$@"
 done
 tibpoem export "$runs"/{wpm,spm,cpm}/checkpoint_last.pt -o "$model" --int8 --metres 7 8 9 --samples 2 3 32
