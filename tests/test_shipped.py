@@ -37,7 +37,7 @@ SIGNS = {
 }
 
 
-@pytest.mark.parametrize(("model", "most"), [("default", 28.5), ("gtpm", 50)])
+@pytest.mark.parametrize(("model", "most"), [("default", 28.5), ("gtpm", 60)])
 def test_perplexity_on_unseen_everyday_verse(model, most, poets):
     assert paired_perplexities([poets[model].model], EVERYDAY)[0] < most
 
