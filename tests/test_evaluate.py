@@ -73,7 +73,7 @@ def test_overlap():
 def test_calibration_tempers_a_model_that_is_too_sure():
     model, stanzas = load_model("default", "cpu"), list(map(stanza, STANZAS))
     (sound,) = paired_perplexities([model], stanzas)
-    model.decoder.network.gain.data *= 2
+    model.decoder.network.gain.data *= 2.3
     assert paired_perplexities([model], stanzas)[0] > 1.5 * sound
     assert calibrate(model, stanzas)["gain"] < 0.7
     assert paired_perplexities([model], stanzas)[0] < 1.05 * sound

@@ -90,7 +90,11 @@ def test_every_example_trains_through_an_epochs_end_on_two_ranks(name, full_data
 
 @pytest.mark.parametrize("name", [*ARCHITECTURES, "lstm"])
 def test_every_architecture_learns_on_two_ranks_in_bfloat16(name, data, tmp_path):
-    sizes = [*TINY_STANZA[2:], "--common-syllables", 0] if name.startswith("stanza") else TINY_LSTM[2:]
+    sizes = (
+        [*TINY_STANZA[2:], "--heads-per-key", 2, "--common-syllables", 0]
+        if name.startswith("stanza")
+        else TINY_LSTM[2:]
+    )
     arch = STOCK_LSTM if name == "lstm" else ["--arch", name, *sizes]
     schedule = ["--max-epoch", 2, "--max-tokens", 2048, "--save-interval-updates", 1]
     first, second = on_two_ranks(data, tmp_path / "run", "--bf16", *schedule, arch=arch).logged("train_loss")

@@ -83,7 +83,7 @@ def test_a_style_changes_the_poem(poet):
     judges = Judges.load(DATA / JUDGES_FILE)
 
     def guesses(style):
-        poems = poet.write_several(n=12, style=style, effort="quick", seed=1)
+        poems = poet.write_several(n=60, style=style, effort="quick", seed=1)
         return Counter(judges.guess_style(Stanza(poem.syllables, poem.metre)) for poem in poems)
 
     prayers, treatises = guesses("prayer"), guesses("treatise")
