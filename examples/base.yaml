@@ -10,7 +10,7 @@ task:
   precision: auto
   epoch_share: 0.1  # short epochs, so that validation is frequent
   style_weights: tantra=0.5,song=1.5,poetic=1.5,saying=2,folk=1.2,epic=0.8
-  prose_weight: 0.6
+  prose_weight: 0.35
 model:
   _name: stanza_transformer_base
   compile_blocks: true
@@ -23,10 +23,11 @@ dataset:
 optimizer:
   _name: muon
   weight_decay: 0.05
+  share_among_ranks: true
 optimization:
   lr: [0.003]
   update_freq: [6]  # on each of two ranks: 24,000 syllables an update
-  max_update: 12000
+  max_update: 9400
 lr_scheduler:
   _name: polynomial_decay
   warmup_updates: 30

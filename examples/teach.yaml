@@ -31,6 +31,7 @@ dataset:
 optimizer:
   _name: muon
   weight_decay: 0.05
+  share_among_ranks: true
 optimization:
   lr: [0.002]
   update_freq: [4]  # on each of two ranks

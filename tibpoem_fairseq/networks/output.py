@@ -37,13 +37,14 @@ class SyllableOutput(nn.Module):
 
     def total_loss(self, hidden: Tensor, target: Tensor) -> Tensor:
         """The summed negative log probability of `target` (N,) after `hidden` (N, D)."""
-        weight, common = self.embedding.weight, self.common
-        first = self._first_level(hidden, F.linear(hidden, weight[:common], self.bias[:common]))
+        common = self.common
+        weights, biases = (part.split([common, len(part) - common]) for part in (self.embedding.weight, self.bias))
+        first = self._first_level(hidden, F.linear(hidden, weights[0], biases[0]))
         loss = F.nll_loss(first, target.clamp(max=common), reduction="sum")
         if common == len(self.bias):
             return loss
         rare = target >= common
-        second = F.linear(hidden[rare], weight[common:], self.bias[common:]).float().log_softmax(-1)
+        second = F.linear(hidden[rare], weights[1], biases[1]).float().log_softmax(-1)
         return loss + F.nll_loss(second, target[rare] - common, reduction="sum")
 
     def verdict_loss(self, hidden: Tensor, passed: Tensor) -> Tensor:

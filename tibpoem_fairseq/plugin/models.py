@@ -20,6 +20,7 @@ from ..vocabulary.rows import MODULES
 from ..vocabulary.symbols import PAD_ID, Vocabulary
 from .muon import TABLE
 from .starting import start_from_model, start_from_vectors
+from .tables import touch_only_rows_used
 from .views import NO_VERDICT
 
 _MOST_POSITIONS = 1024
@@ -113,6 +114,7 @@ class PoemModel(BaseFairseqModel):
         return model
 
     def start_training(self, data: Path, vocabulary: Vocabulary) -> None:
+        touch_only_rows_used(self.network)
         if self.compiles and isinstance(self.network, StanzaTransformer):
             for block in self.network.blocks:
                 block.compile(dynamic=True)

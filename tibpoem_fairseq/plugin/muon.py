@@ -11,7 +11,7 @@ import torch
 from fairseq.dataclass import FairseqDataclass
 from fairseq.optim import FairseqOptimizer, register_optimizer
 from omegaconf import II
-from torch import Tensor, nn
+from torch import Tensor, distributed, nn
 from torch.optim.adam import adam
 
 from ..networks.options import option
@@ -26,6 +26,7 @@ class MuonConfig(FairseqDataclass):
     momentum: float = option(0.95, "momentum of the matrices' updates")
     weight_decay: float = option(0.0, "decoupled weight decay of the matrices")
     table_lr_scale: float = option(1.0, "learning rate of embeddings, biases and gains, as a multiple of --lr")
+    share_among_ranks: bool = option(False, "divide the matrices among the ranks; not with BMUF or sharded states")
     lr: list[float] = field(default=II("optimization.lr"))
 
 
@@ -39,7 +40,17 @@ def orthogonalise(matrices: Tensor) -> Tensor:
     for _ in range(5):
         gram = x @ x.mT
         x = torch.baddbmm(x, torch.baddbmm(gram, gram, gram, beta=b, alpha=c), x, beta=a)
-    return (x.mT if is_tall else x).to(matrices.dtype)
+    return x.mT if is_tall else x
+
+
+def _orthogonalise_among_ranks(matrices: Tensor) -> Tensor:
+    """Every rank has the same `matrices`, and works on its own part of them."""
+    if not distributed.is_initialized() or len(matrices) % distributed.get_world_size():
+        return orthogonalise(matrices)
+    own = orthogonalise(matrices.chunk(distributed.get_world_size())[distributed.get_rank()])
+    every = own.new_empty(matrices.shape)
+    distributed.all_gather(list(every.split(len(own))), own.contiguous())
+    return every
 
 
 def _is_matrix(parameter: Tensor) -> bool:
@@ -47,8 +58,9 @@ def _is_matrix(parameter: Tensor) -> bool:
 
 
 class Muon(torch.optim.Optimizer):
-    def __init__(self, params: Iterable[nn.Parameter], **settings: float) -> None:
+    def __init__(self, params: Iterable[nn.Parameter], share_among_ranks: bool = False, **settings: float) -> None:
         super().__init__(params, settings)
+        self._orthogonalise = _orthogonalise_among_ranks if share_among_ranks else orthogonalise
 
     def _step_matrices(self, matrices: list[Tensor], group: dict[str, Any]) -> None:
         """All of one shape at once, since a GPU would spend longer starting each small product than doing it."""
@@ -62,7 +74,7 @@ class Muon(torch.optim.Optimizer):
         # A tall matrix is several square ones stacked (gates; queries, keys and values), which is also cheaper.
         blocks = torch.stack(updates).view(-1, columns if rows % columns == 0 else rows, columns)
         scale = 0.2 * max(blocks.shape[1:]) ** 0.5  # makes the step as large as Adam's, so one rate serves both
-        for matrix, step in zip(matrices, orthogonalise(blocks).reshape(-1, rows, columns), strict=True):
+        for matrix, step in zip(matrices, self._orthogonalise(blocks).reshape(-1, rows, columns), strict=True):
             matrix.mul_(1 - group["lr"] * group["weight_decay"]).add_(step, alpha=-group["lr"] * scale)
 
     def _step_others(self, others: list[Tensor], group: dict[str, Any]) -> None:
@@ -85,7 +97,7 @@ class Muon(torch.optim.Optimizer):
         for group in self.param_groups:
             trained = [parameter for parameter in group["params"] if parameter.grad is not None]
             matrices = list(filter(_is_matrix, trained))
-            for shape in {matrix.shape for matrix in matrices}:
+            for shape in sorted({matrix.shape for matrix in matrices}):
                 self._step_matrices([matrix for matrix in matrices if matrix.shape == shape], group)
             self._step_others([parameter for parameter in trained if not _is_matrix(parameter)], group)
 
@@ -94,7 +106,7 @@ class Muon(torch.optim.Optimizer):
 class FairseqMuon(FairseqOptimizer):
     def __init__(self, cfg: MuonConfig, params: Iterable[nn.Parameter]) -> None:
         super().__init__(cfg)
-        self._optimizer = Muon(params, **self.optimizer_config)
+        self._optimizer = Muon(params, cfg.share_among_ranks, **self.optimizer_config)
 
     @property
     def optimizer_config(self) -> dict[str, float]:
