@@ -23,4 +23,4 @@ fi
     model.start_from="$base" hydra.run.dir="$run" checkpoint.save_dir="$run" "$@"
 tibpoem export "$run/checkpoint_last.pt" -o "$model" --int8 --default-style lyric --metres 6 7 8 9 11 13 15 \
     --exemplary --marks "$root/examples/marks/held-out.jsonl" \
-    --temperatures 0.6 0.85 0.85 --samples 2 48 192 --near-copy-cost 0.15 --stock-cost 0.55 --obvious-cost 60
+    --temperatures 0.4 0.85 0.85 --samples 1 48 192 --near-copy-cost 0.15 --stock-cost 0.55 --obvious-cost 60

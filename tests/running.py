@@ -17,7 +17,7 @@ TINY_LSTM = (
     "--arch bilstm_luong_small --embed-dim 24 --encoder-hidden 16 --decoder-hidden 32 --common-syllables 50".split()
 )
 TINY_STANZA = (
-    "--arch stanza_transformer --embed-dim 32 --layers 1 --heads 2 --ffn-dim 64 --pair-rows 256 --pair-dim 8".split()
+    "--arch stanza_transformer --embed-dim 32 --layers 1 --heads 2 --ffn-dim 64 --pair-rows 4096 --pair-dim 8".split()
 )
 STOCK_LSTM = "--arch lstm --encoder-embed-dim 16 --decoder-embed-dim 16 --decoder-out-embed-dim 16".split()
 STOCK_LSTM += ["--criterion", "cross_entropy"]

@@ -1,13 +1,13 @@
 import itertools
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 import torch
 
 from tibpoem_fairseq.decoding.decoder import padded_ids
-from tibpoem_fairseq.decoding.divided import DividedDecoder
+from tibpoem_fairseq.decoding.divided import on_threads
 from tibpoem_fairseq.decoding.graph import GraphDecoder
+from tibpoem_fairseq.decoding.pool import Pool
 from tibpoem_fairseq.errors import InputError
 from tibpoem_fairseq.networks.attention import LuongAttention
 from tibpoem_fairseq.networks.bilstm import BiLSTMConfig, BiLSTMLuong
@@ -15,6 +15,7 @@ from tibpoem_fairseq.networks.decoder import TorchDecoder
 from tibpoem_fairseq.networks.graphs import derive_graphs
 from tibpoem_fairseq.networks.storage import build_network, describe, weights_of
 from tibpoem_fairseq.networks.transformer import StanzaConfig, StanzaTransformer
+from tibpoem_fairseq.plugin.tables import touch_only_rows_used
 from tibpoem_fairseq.plugin.views import padded
 from tibpoem_fairseq.vocabulary.rows import line_source, stanza_source
 from tibpoem_fairseq.vocabulary.symbols import ANY_STYLE_ID, EOS_ID, PAD_ID, RESERVED
@@ -208,18 +209,39 @@ def test_rows_that_begin_alike_are_scored_as_if_alone(tmp_path):
 
 
 @pytest.mark.parametrize("options", [VARIANTS[0], None], ids=str)
-def test_dividing_the_rows_among_threads_changes_nothing(options, tmp_path):
+def test_rows_may_multiply_and_die_on_any_number_of_threads(options, tmp_path):
     network, sources, _ = example(options)
-    plain, results = graph_decoder(network, False, tmp_path), []
-    with ThreadPoolExecutor(2) as helpers:
-        for decoder in (plain, DividedDecoder(plain, helpers, 3)):
+    graph, results = graph_decoder(network, False, tmp_path), []
+    for decoder, threads in ((graph, 1), (graph, 3), (TorchDecoder(network), 1)):
+        with on_threads(threads):
             chance, cache, beats = np.random.default_rng(0), decoder.start(padded_ids(sources)), np.zeros((2, 0), int)
-            for size in (30, 17, 40, 3, 26, 26):
+            for size in (30, 17, 400, 300, 600, 3, 26, 26):
                 log_probs, cache = decoder.step(cache, beats)
                 rows = chance.integers(len(beats), size=size)
                 cache, beats = decoder.reorder(cache, rows), np.c_[beats[rows], chance.integers(FIRST, SIZE, size)]
             results.append(log_probs)
-    np.testing.assert_allclose(*results, atol=1e-5)
+    np.testing.assert_allclose(results[0], results[1], atol=1e-5)
+    np.testing.assert_allclose(results[0], results[2], atol=2e-4)
+
+
+def test_a_pool_shares_the_slots_of_a_common_start_and_reuses_those_of_dead_rows():
+    pool, slots = Pool(1, 1), np.empty((1, 0), np.int64)
+    for place in range(20):
+        slots = pool.add(slots[[-1] * 40], np.arange(40, dtype=np.float32) + 100 * place)
+    assert slots.max() < 20 + 40
+    assert pool.vectors[slots[3]].ravel().tolist() == [*range(39, 1900, 100), 1903]
+
+
+def test_adding_only_the_rows_used_gives_the_same_gradients():
+    gradients = []
+    for prepare in (touch_only_rows_used, lambda network: None):
+        network, sources, previous = example(None)
+        prepare(network)
+        for size in (5, 9):
+            network(padded(sources), previous[:, :size]).square().sum().backward()
+        gradients.append(network.pairs.weight.grad)
+    assert gradients[0].any()
+    torch.testing.assert_close(*gradients)
 
 
 def test_a_topic_is_owed_until_it_is_written():

@@ -31,7 +31,7 @@ from tibpoem_fairseq.plugin.models import PoemModel
 STYLES = "scripture treatise tantra teaching song poetic saying praise prayer folk epic".split()
 NARROW_LSTM = "model.embed_dim=16 model.encoder_hidden=8 model.decoder_hidden=16".split()
 NARROW_STANZA = (
-    "model.embed_dim=24 model.layers=1 model.ffn_dim=16 model.pair_rows=64 model.compile_blocks=false".split()
+    "model.embed_dim=24 model.layers=1 model.ffn_dim=16 model.pair_rows=4096 model.compile_blocks=false".split()
 )
 EXAMPLES = sorted(path.stem for path in (ROOT / "examples").glob("*.yaml"))
 ARCHITECTURES = sorted(name for name, model in MODEL_REGISTRY.items() if issubclass(model, PoemModel))
@@ -112,6 +112,15 @@ def test_two_ranks_match_one_and_resume(backend, data, tmp_path):
     assert one.logged("valid_bleu2")[-1] == resumed.logged("valid_bleu2")[-1] > 0
     torch.testing.assert_close(
         *(weights(tmp_path / name / "checkpoint_last.pt") for name in ("one", "two")), atol=1e-5, rtol=0
+    )
+
+
+def test_ranks_that_share_muons_work_take_the_same_steps(data, tmp_path):
+    recipe = ["--optimizer", "muon", "--max-update", 3, "--layers", 2]
+    for name, sharing in (("alone", []), ("shared", ["--share-among-ranks"])):
+        on_two_ranks(data, tmp_path / name, *recipe, *sharing, arch=TINY_STANZA)
+    torch.testing.assert_close(
+        *(weights(tmp_path / name / "checkpoint_last.pt") for name in ("alone", "shared")), atol=1e-4, rtol=0
     )
 
 

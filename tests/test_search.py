@@ -14,7 +14,7 @@ from tibpoem_fairseq.composing.precedents import Precedents, subject_of, subject
 from tibpoem_fairseq.composing.ranker import NewLines, Ranker
 from tibpoem_fairseq.composing.request import Request
 from tibpoem_fairseq.composing.rules import HoldsTopic, NoLoop, Original
-from tibpoem_fairseq.composing.search import Draft, Forbidden, search
+from tibpoem_fairseq.composing.search import Draft, Forbidden, _likeliest, search
 from tibpoem_fairseq.decoding.decoder import Cache, Decoder
 from tibpoem_fairseq.prosody.forms import OPEN
 from tibpoem_fairseq.script.lines import syllables
@@ -215,3 +215,12 @@ def test_the_ranker_adds_up_its_weights():
     ranker = Ranker({"log_prob": 2, "repeated_syllables": -1, "repeated_pairs": -3, "verdict": 0.5}, [0, 7, 0, 0])
     logits = np.array([7 - 2 + 0.5, 7 - 4 - 3 - 3 + 1])
     np.testing.assert_allclose(np.exp(ranker.log_chances(lines)), 1 / (1 + np.exp(-logits)), rtol=1e-5)
+
+
+@pytest.mark.parametrize(("size", "count"), [(7, 7), (300, 11), (1003, 11), (7238, 32)])
+def test_the_shortlist_is_exactly_the_likeliest(size, count):
+    log_probs = np.random.default_rng(size).permutation(9 * size).reshape(9, size).astype(np.float32)
+    log_probs[0].sort()  # so that the best are in the columns left over from the groups
+    columns, values = _likeliest(log_probs, count)
+    assert columns.tolist() == np.argsort(-log_probs)[:, :count].tolist()
+    assert values.tolist() == np.sort(log_probs)[:, : -count - 1 : -1].tolist()

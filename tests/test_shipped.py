@@ -87,12 +87,13 @@ def test_a_style_changes_the_poem(poet):
         return Counter(judges.guess_style(Stanza(poem.syllables, poem.metre)) for poem in poems)
 
     prayers, treatises = guesses("prayer"), guesses("treatise")
-    assert prayers["prayer"] >= treatises["prayer"] + 3
-    assert treatises["treatise"] >= prayers["treatise"] + 3
+    assert prayers["prayer"] >= treatises["prayer"] + 15
+    assert treatises["treatise"] >= prayers["treatise"] + 8
 
 
-def test_our_own_poems_pass_check(poet):
-    poems = poet.write_several("ཆར་པ", n=16, seed=1)
+@pytest.mark.parametrize(("effort", "count"), [("normal", 16), ("quick", 100)])
+def test_our_own_poems_pass_check(effort, count, poet):
+    poems = poet.write_several("ཆར་པ", n=count, effort=effort, seed=1)
     assert [problem for stanza in check("\n\n".join(map(str, poems))) for problem in stanza.problems] == []
 
 

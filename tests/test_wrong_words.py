@@ -59,6 +59,8 @@ def test_what_may_have_been_meant():
         assert (written, confusions.of(written).get(right)) == (written, kind)
     assert {"ཏན", "བསྟན"} <= confusions.homophones("བརྟན")
     assert confusions.homophones("བརྟན").isdisjoint({"ཐན", "གདན"})
+    for one, other in (("ཟླ", "གདའ"), ("དབྱར", "གཡར"), ("སྨྲ", "དམའ")):
+        assert one in confusions.homophones(other)
 
 
 @pytest.mark.parametrize(

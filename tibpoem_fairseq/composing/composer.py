@@ -58,7 +58,7 @@ class Composer:
             decoder,
             decoder.start(sources, ahead),
             Draft.of(self.metre, beats, window.context),
-            rules_for(jobs, window, self.syllabary, self.fingerprints, self.all_rules),
+            rules_for(jobs, window, self.syllabary, self.fingerprints, settings.samples[self.effort], self.all_rules),
             Culling(seeds, settings.samples[self.effort], settings.temperatures[self.effort], settings.top_k),
             LineJudge(self.model, sources, window.context),
         )
@@ -90,7 +90,8 @@ class Composer:
             for number in range(len(jobs))
         ]
         if self.all_rules:
-            bests = first_sound(self.model, self.syllabary, finalists, beats[:, window.context :] == PAD_ID)
+            was_open = beats[:, window.context :] == PAD_ID
+            bests = first_sound(self.model, self.syllabary, finalists, was_open, is_last_turn=turn + 1 == _TURNS)
         else:
             bests = [next(iter(own), None) for own in finalists]
         written = []

@@ -12,7 +12,7 @@ from ..vocabulary.symbols import BEAT_ID
 from .model import Model
 from .syllabary import Syllabary
 
-_MOST_PROOFREAD = 4  # of a job's finalists. A wrong word is only a judgement, so it never costs the poem
+_MOST_PROOFREAD = 4  # of a job's finalists
 
 
 class Finalist:
@@ -40,16 +40,21 @@ def _needs_proofreading(model: Model, one: Finalist) -> bool:
     return model.proofreads and not (model.precedents and model.precedents.has_every_pair(lines))
 
 
-def first_sound(model: Model, syllabary: Syllabary, ranked: Sequence[Ids], was_open: Mask) -> list[Ids | None]:
-    """For each job, the first of its `ranked` stanzas with no wrong particle and, if it can be, no wrong word."""
+def first_sound(
+    model: Model, syllabary: Syllabary, ranked: Sequence[Ids], was_open: Mask, is_last_turn: bool
+) -> list[Ids | None]:
+    """For each job, the first of its `ranked` stanzas with no wrong particle and no wrong word.
+
+    A wrong word is only a judgement, so at the last turn it does not cost the poem.
+    """
     queues = [_without_wrong_particles(*own, syllabary) for own in zip(ranked, was_open, strict=True)]
     chosen: list[Ids | None] = [None] * len(queues)
     pending: Iterable[int] = range(len(queues))
     while tried := {job: one for job in pending if (one := next(queues[job], None))}:
-        doubted = {job: one for job, one in tried.items() if _needs_proofreading(model, one) and len(ranked[job]) > 1}
+        doubted = {job: one for job, one in tried.items() if _needs_proofreading(model, one)}
         slips = zip(doubted.items(), find_slips(model, [one.stanza for one in doubted.values()]), strict=True)
         pending = [job for (job, one), own in slips if any(one.is_ours[slip.line][slip.syllable] for slip in own)]
         for job, one in tried.items():
-            if job not in pending or chosen[job] is None:
+            if job not in pending or (is_last_turn and chosen[job] is None):
                 chosen[job] = one.beats
     return chosen

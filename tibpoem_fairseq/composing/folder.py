@@ -2,6 +2,7 @@
 
 import json
 import zlib
+from functools import partial, reduce
 from pathlib import Path
 from typing import Any
 
@@ -41,8 +42,10 @@ def model_folder(name: str | Path) -> Path:
 
 def checksum(path: Path) -> int:
     """Of a text file's rows, since git may change their endings."""
-    content = path.read_bytes()
-    return zlib.crc32(content.replace(b"\r\n", b"\n") if path.suffix == ".txt" else content)
+    if path.suffix == ".txt":
+        return zlib.crc32(path.read_bytes().replace(b"\r\n", b"\n"))
+    with path.open("rb") as file:
+        return reduce(lambda total, part: zlib.crc32(part, total), iter(partial(file.read, 1 << 16), b""), 0)
 
 
 def _check_files(folder: Path, checksums: dict[str, int]) -> None:

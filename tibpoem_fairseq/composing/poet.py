@@ -30,7 +30,7 @@ from .model import Model
 from .request import Brief, Request, check_whole_number, read_request
 from .scoring import LineScores, score_stanzas
 from .syllabary import Syllabary
-from .threads import capacity, in_batches, with_spare_cores
+from .threads import capacity, in_batches
 
 MOST_POEMS = 10_000
 _ATTEMPTS = 4  # layouts to try before giving up on a poem
@@ -176,9 +176,8 @@ class Poet:
             return self.model.settings.samples[kind[1]]
 
         def write(batch: list[int]) -> Sequence[Job]:
-            with with_spare_cores(self.model, len(jobs), width(kinds[batch[0]])) as model:
-                composer = Composer(model, syllabary, self.fingerprints, *kinds[batch[0]], self.all_rules)
-                return composer.write([jobs[at] for at in batch], on_stanzas)
+            composer = Composer(self.model, syllabary, self.fingerprints, *kinds[batch[0]], self.all_rules)
+            return composer.write([jobs[at] for at in batch], on_stanzas)
 
         return in_batches(write, kinds, self.model.decoder, width)
 

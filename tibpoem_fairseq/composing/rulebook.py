@@ -59,18 +59,26 @@ def _holds_topic(topics: Sequence[Topic | None], number: int, window: Window, sy
     )
 
 
-def _original(jobs: Sequence[Order], syllabary: Syllabary, fingerprints: Sequence[Fingerprint]) -> Original:
+def _original(
+    jobs: Sequence[Order], syllabary: Syllabary, fingerprints: Sequence[Fingerprint], samples: int
+) -> Original:
     taken = np.zeros((len(jobs), max(job.layout.lines + len(job.brief.avoided) for job in jobs)), np.uint64)
     for row, job in zip(taken, jobs, strict=True):
         lines = [from_beats(line) for line in map(job.layout.line, range(job.layout.lines)) if OPEN not in line]
         lines += job.brief.avoided
         row[: len(lines)] = hash_lines(lines)
-    is_strict = np.array([not (job.attempt or job.brief.template) for job in jobs])
+    # A sample that is given up needs another to go on from.
+    is_strict = np.array([samples > 1 and not (job.attempt or job.brief.template) for job in jobs])
     return Original(syllabary, fingerprints, taken, is_strict)
 
 
 def rules_for(
-    jobs: Sequence[Order], window: Window, syllabary: Syllabary, fingerprints: Sequence[Fingerprint], all_rules: bool
+    jobs: Sequence[Order],
+    window: Window,
+    syllabary: Syllabary,
+    fingerprints: Sequence[Fingerprint],
+    samples: int,
+    all_rules: bool,
 ) -> list[Rule]:
     """Without `all_rules`, only what the request itself asks for."""
     layouts = [job.layout for job in jobs]
@@ -84,4 +92,9 @@ def rules_for(
     if not all_rules:
         return [*rules, AnySyllable(syllabary)]
     every_line = (SoundSyllables, Agreement, Rhythm, ClosedSentence)
-    return [*rules, *(rule(syllabary) for rule in every_line), NoLoop(), _original(jobs, syllabary, fingerprints)]
+    return [
+        *rules,
+        *(rule(syllabary) for rule in every_line),
+        NoLoop(),
+        _original(jobs, syllabary, fingerprints, samples),
+    ]

@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from ..decoding.decoder import Cache, Decoder, Floats, Ids, Mask, known
 from ..vocabulary.symbols import PAD_ID
 
+_GROUP = 8  # columns
+
 
 @dataclass
 class Draft:
@@ -74,12 +76,28 @@ class Judge(Protocol):
         """A score for each row's line that has just ended. `after` (B, V) is the network's latest prediction."""
 
 
+def _promising(log_probs: Floats, count: int) -> Ids:
+    """Some columns (B, K) that include each row's `count` largest values.
+
+    Those can only be in the `count` groups of columns with the largest maxima, which are much quicker to find.
+    """
+    rows, size = log_probs.shape
+    groups = size // _GROUP
+    if groups < 4 * count:
+        return np.broadcast_to(np.arange(size), log_probs.shape)
+    maxima = log_probs[:, : _GROUP * groups].reshape(rows, _GROUP, groups).max(1)
+    best = np.argpartition(maxima, -count, 1)[:, -count:, None] + groups * np.arange(_GROUP)
+    rest = np.arange(_GROUP * groups, size)
+    return np.concatenate([best.reshape(rows, -1), np.broadcast_to(rest, (rows, len(rest)))], 1)
+
+
 def _likeliest(log_probs: Floats, count: int) -> tuple[Ids, Floats]:
     """The columns of each row's `count` largest values, largest first, and those values."""
-    rows = np.arange(len(log_probs))[:, None]
-    best = np.argpartition(log_probs, -count, 1)[:, -count:]
-    best = best[rows, np.argsort(-log_probs[rows, best], 1, kind="stable")]
-    return best, log_probs[rows, best]
+    rows, columns = np.arange(len(log_probs))[:, None], _promising(log_probs, count)
+    values = log_probs.take(columns + rows * log_probs.shape[1])
+    best = np.argpartition(values, -count, 1)[:, -count:]
+    best = best[rows, np.argsort(-values[rows, best], 1, kind="stable")]
+    return columns[rows, best], values[rows, best]
 
 
 def _allowed(log_probs: Floats, draft: Draft, rules: Sequence[Rule], count: int) -> tuple[Ids, Floats, Mask]:

@@ -5,17 +5,14 @@ Where there are too few batches for that, the cores share the rows of the networ
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from dataclasses import replace
 from itertools import chain
 from typing import TypeVar
 
 from ..cores import usable_cores
 from ..decoding.decoder import Decoder
-from ..decoding.divided import FEWEST_ROWS, DividedDecoder
-from .model import Model
+from ..decoding.divided import on_threads
 
 Kind = TypeVar("Kind", bound=Hashable)
 Result = TypeVar("Result")
@@ -30,18 +27,6 @@ def _workers(decoder: Decoder) -> int:
 def capacity(decoder: Decoder, width: int) -> int:
     """How many jobs of `width` rows keep the device busy."""
     return _workers(decoder) * max(decoder.best_rows // width, 1)
-
-
-@contextmanager
-def with_spare_cores(model: Model, jobs: int, width: int) -> Iterator[Model]:
-    """The model, for one of `jobs` of `width` rows that run side by side."""
-    threads = min(_workers(model.decoder) // jobs, width // FEWEST_ROWS)
-    if threads < 2:
-        yield model
-        return
-    with ThreadPoolExecutor(threads - 1) as helpers:
-        divided = {name: DividedDecoder(decoder, helpers, threads) for name, decoder in model.decoders.items()}
-        yield replace(model, decoders=divided)
 
 
 def _split(jobs: list[int], decoder: Decoder, width: int) -> list[list[int]]:
@@ -60,12 +45,17 @@ def in_batches(
         alike[kind].append(job)
     batches = [batch for kind, jobs in alike.items() for batch in _split(jobs, decoder, width(kind))]
     workers = min(_workers(decoder), len(batches))
+
+    def run(batch: list[int]) -> Sequence[Result]:
+        with on_threads(_workers(decoder) // workers):
+            return work(batch)
+
     if workers < 2:
-        found = list(map(work, batches))
+        found = list(map(run, batches))
     else:
         pool = ThreadPoolExecutor(workers)
         try:
-            found = list(pool.map(work, batches))
+            found = list(pool.map(run, batches))
         finally:
             pool.shutdown(cancel_futures=True)
     results = dict(zip(chain(*batches), chain(*found), strict=True))

@@ -17,14 +17,14 @@ Mask = NDArray[np.bool_]
 
 @dataclass(frozen=True)
 class Cache:
-    """What a network keeps of the rows that it has read. Each array has one row for each of them."""
+    """What a network keeps of the rows that it has read. A step uses it up, and any that it was reordered from."""
 
     state: dict[str, Any]
     done: int = 0  # predictions made so far
 
 
 class Decoder(ABC):
-    best_rows = 48  # in a batch; with more, their cache no longer fits the processor's
+    best_rows = 144  # in a batch; more would take memory, and save no time
     has_own_threads = False  # or each core may be given a batch
 
     @abstractmethod

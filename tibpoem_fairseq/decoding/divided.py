@@ -1,51 +1,36 @@
-"""One batch's rows, divided among several threads at each step."""
+"""Dividing one step's rows among the cores that have no batch of their own."""
 
-from concurrent.futures import Executor
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
-from .decoder import Cache, Decoder, Floats, Ids
+_FEWEST_ROWS = 8  # for a thread; fewer take as long, since each step reads all the weights
+_helpers: ContextVar[tuple[Executor, int] | None] = ContextVar("helpers", default=None)
 
-FEWEST_ROWS = 8  # for a thread; fewer take as long, since each step reads all the weights
+
+@contextmanager
+def on_threads(threads: int) -> Iterator[None]:
+    """Meanwhile this thread's steps may use that many, itself included."""
+    with ThreadPoolExecutor(threads) as helpers:  # which starts none until one is needed
+        token = _helpers.set((helpers, threads))
+        try:
+            yield
+        finally:
+            _helpers.reset(token)
 
 
-class DividedDecoder(Decoder):
-    """Its cache is a cache of `decoder` for each thread, and where each row stands among them all."""
-
-    def __init__(self, decoder: Decoder, helpers: Executor, threads: int) -> None:
-        """The calling thread is one of `threads`. `decoder` must keep its state in NumPy arrays."""
-        self.decoder, self.helpers, self.threads = decoder, helpers, threads
-
-    def start(self, source: Ids, ahead: Ids | None = None) -> Cache:
-        parts = [self.decoder.start(source, ahead)]
-        return Cache({"parts": parts, "bounds": [0, len(source)], "rows": np.arange(len(source))})
-
-    def reorder(self, cache: Cache, rows: Ids) -> Cache:
-        return Cache(cache.state | {"rows": cache.state["rows"][rows]})
-
-    def _gathered(self, cache: Cache, rows: Ids) -> Cache:
-        """`rows` are in rising order."""
-        parts, bounds = cache.state["parts"], cache.state["bounds"]
-        wanted = np.split(rows, rows.searchsorted(bounds[1:-1]))
-        first, *others = (
-            part if np.array_equal(own, np.arange(start, end)) else self.decoder.reorder(part, own - start)
-            for part, own, start, end in zip(parts, wanted, bounds, bounds[1:], strict=False)
-            if len(own)
-        )
-        if not others:
-            return first
-        joined = {name: np.concatenate([one.state[name] for one in (first, *others)]) for name in first.state}
-        return Cache(joined, first.done)
-
-    def step(self, cache: Cache, beats: Ids) -> tuple[Floats, Cache]:
-        rows = cache.state["rows"]
-        order = rows.argsort(kind="stable")
-        shares = np.array_split(order, min(max(len(rows) // FEWEST_ROWS, 1), self.threads))
-
-        def advance(share: Ids) -> tuple[Floats, Cache]:
-            return self.decoder.step(self._gathered(cache, rows[share]), beats[share])
-
-        others = self.helpers.map(advance, shares[1:])
-        log_probs, parts = zip(advance(shares[0]), *others, strict=True)
-        bounds, places = np.cumsum([0, *map(len, shares)]), order.argsort()
-        return np.concatenate(log_probs)[places], Cache({"parts": parts, "bounds": bounds, "rows": places})
+def divided(run: Callable[[slice], dict[str, Any]], rows: int) -> dict[str, Any]:
+    """What `run` returns for all the rows. It is given some of them, and returns arrays with a row for each."""
+    helpers, threads = _helpers.get() or (None, 1)
+    count = min(rows // _FEWEST_ROWS, threads)
+    if helpers is None or count < 2:
+        return run(slice(None))
+    own, *others = (slice(*ends) for ends in pairwise(rows * at // count for at in range(count + 1)))
+    helped = helpers.map(run, others)
+    parts = [run(own), *helped]
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}

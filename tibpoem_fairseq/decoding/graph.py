@@ -13,9 +13,13 @@ import onnxruntime
 
 from ..vocabulary.symbols import MOST_BEATS, PAD_ID
 from .decoder import Cache, Decoder, Floats, Ids, after_start, known
+from .divided import divided
+from .pool import Pool
 from .weights import Weights, in_form
 
 NEXT = "next."  # a step's output is named by this and the part of the state that it replaces
+POOL, SLOTS, ADDED = "pool", "slots", "added"  # a step reads a `Pool` at each row's slots, and returns what to add
+_SLOWING = ["MatMulScaleFusion"]  # a product of one row has a quick kernel only if it is not scaled too
 
 
 class _Graph:
@@ -29,16 +33,21 @@ class _Graph:
         values = [onnxruntime.OrtValue.ortvalue_from_numpy(in_form(weights, name)) for name in wanted]
         options.add_external_initializers(list(wanted), values)
         try:
-            self.session = onnxruntime.InferenceSession(path.read_bytes(), options, ["CPUExecutionProvider"])
+            self.session = onnxruntime.InferenceSession(
+                path.read_bytes(), options, ["CPUExecutionProvider"], disabled_optimizers=_SLOWING
+            )
         except Exception as error:  # ONNX Runtime's errors have no narrower base
             raise ValueError(f"{path.name} does not load: {error}") from None
-        self.inputs = [given.name for given in self.session.get_inputs()]
-        self.outputs = [result.name.removeprefix(NEXT) for result in self.session.get_outputs()]
+        self.inputs = {given.name: given.shape for given in self.session.get_inputs()}
+        self.names = [result.name for result in self.session.get_outputs()]
+        self.outputs = [name.removeprefix(NEXT) for name in self.names]
 
-    def __call__(self, values: Mapping[str, Any]) -> dict[str, Any]:
-        return dict(
-            zip(self.outputs, self.session.run(None, {name: values[name] for name in self.inputs}), strict=True)
-        )
+    def __call__(self, values: Mapping[str, Any], rows: int) -> dict[str, Any]:
+        def run(some: slice) -> dict[str, Any]:
+            given = {name: values[name].vectors if name == POOL else values[name][some] for name in self.inputs}
+            return dict(zip(self.outputs, self.session.run(self.names, given), strict=True))
+
+        return divided(run, rows)
 
 
 class GraphDecoder(Decoder):
@@ -46,18 +55,22 @@ class GraphDecoder(Decoder):
         """`graphs` are those for `start` and `step`, each with the weights that it reads."""
         self._start, self._step = (_Graph(path, weights, wanted) for path, wanted in graphs.items())
         self.size = vocabulary_size
-        if "keys0" not in self._step.inputs:  # a recurrent network's state is small
-            self.best_rows *= 4
 
     def start(self, source: Ids, ahead: Ids | None = None) -> Cache:
         fixed = np.full((len(source), MOST_BEATS + 1), PAD_ID) if ahead is None else known(ahead, self.size)
-        return Cache(self._start({"source": known(source, self.size), "fixed": fixed}))
+        state = self._start({"source": known(source, self.size), "fixed": fixed}, len(source))
+        if POOL in self._step.inputs:
+            state |= {POOL: Pool(*self._step.inputs[POOL][1:]), SLOTS: np.empty((len(source), 0), np.int64)}
+        return Cache(state)
 
     def step(self, cache: Cache, beats: Ids) -> tuple[Floats, Cache]:
         previous, state = after_start(known(beats, self.size)), dict(cache.state)
         for place in range(cache.done, previous.shape[1]):
-            state |= self._step(state | {"previous": previous[:, : place + 1]})
+            state |= self._step(state | {"previous": previous[:, : place + 1]}, len(beats))
+            if POOL in state:
+                state[SLOTS] = state[POOL].add(state[SLOTS], state.pop(ADDED))
         return state.pop("log_probs"), Cache(state, previous.shape[1])
 
     def reorder(self, cache: Cache, rows: Ids) -> Cache:
-        return replace(cache, state={name: part.take(rows, 0) for name, part in cache.state.items()})
+        state = {name: part if name == POOL else part.take(rows, 0) for name, part in cache.state.items()}
+        return replace(cache, state=state)

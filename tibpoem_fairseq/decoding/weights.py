@@ -21,7 +21,6 @@ def as_floats(weights: Weights, name: str) -> NDArray[np.float32]:
 _FORMS: dict[str, Callable[[Weights, str], NDArray[Any]]] = {
     "floats": as_floats,
     "stored": lambda weights, name: weights[name],
-    "columns": lambda weights, name: np.ascontiguousarray(weights[name].T),
     "column_scales": lambda weights, name: weights[name + SCALE].astype(np.float32).ravel(),
 }
 

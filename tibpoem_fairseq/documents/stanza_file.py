@@ -39,13 +39,9 @@ def stanza_of(row: Any) -> Stanza:
     return Stanza(lines, int(float(metre)), source, work, bool(row.get("follows")), style, group, **cues)  # type: ignore[arg-type]
 
 
-def stanza_files(path: Path) -> list[Path]:
-    return sorted(path.glob("*.jsonl")) if path.is_dir() else [path]
-
-
 def read_records(path: Path, read: Callable[[Any], Record]) -> Iterator[Record]:
     """What `read` makes of each row of a stanza file, or of all the `.jsonl` files in a folder."""
-    for file in stanza_files(path):
+    for file in sorted(path.glob("*.jsonl")) if path.is_dir() else [path]:
         for number, row in enumerate(read_rows(file), 1):
             try:
                 if row.strip():

@@ -1,6 +1,7 @@
 """Deriving a network's two ONNX graphs from its torch module."""
 
 import io
+import sys
 import warnings
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -8,10 +9,11 @@ from typing import Any
 import numpy as np
 import onnx
 import torch
-from onnx.helper import make_node, make_opsetid, np_dtype_to_tensor_dtype
+from onnx.helper import make_node, make_opsetid, make_tensor_value_info, np_dtype_to_tensor_dtype
 from torch import Tensor, nn
+from torch.nn import functional as F
 
-from ..decoding.graph import NEXT
+from ..decoding.graph import ADDED, NEXT, POOL, SLOTS
 from ..decoding.weights import SCALE, Weights, in_form
 from ..vocabulary.rows import stanza_source
 from ..vocabulary.symbols import ANY_STYLE_ID, EOS_ID, PAD_ID, UNK_ID
@@ -52,16 +54,38 @@ def _rms_norm(graph: Any, x: Any, shape: Any, weight: Any, epsilon: Any) -> Any:
     return _typed_like(graph.op(f"{_OURS}::SimplifiedLayerNormalization", x, ones, epsilon_f=epsilon), x)
 
 
-def _trace(
-    module: _Method, inputs: dict[str, Tensor], outputs: Sequence[str], fixed_width: set[str]
-) -> onnx.ModelProto:
-    """Every axis may vary but the last of those in `fixed_width`."""
+def _attention(graph: Any, query: Any, keys: Any, values: Any, bias: Any, *options: Any) -> Any:
+    """Of one new place. Its key and value are used apart from the earlier ones, since joining them would copy those."""
+    scale = torch.onnx.symbolic_helper._parse_arg(options[2], "f")
+    scale, zero, last, end = (
+        graph.op("Constant", value_t=torch.tensor(value)) for value in (scale, [0], [-1], [sys.maxsize])
+    )
+    query = graph.op("Mul", query, scale)
+    (earlier_keys, key), (earlier_values, value) = keys.node().inputs(), values.node().inputs()
+    scores = (
+        graph.op("MatMul", query, graph.op("Transpose", earlier_keys, perm_i=[0, 1, 3, 2])),
+        graph.op("ReduceSum", graph.op("Mul", query, key), last),
+    )
+    weights = graph.op("Softmax", graph.op("Add", graph.op("Concat", *scores, axis_i=-1), bias), axis_i=-1)
+    return graph.op(
+        "Add",
+        graph.op("MatMul", graph.op("Slice", weights, zero, last, last), earlier_values),
+        graph.op("Mul", graph.op("Slice", weights, last, end, last), value),
+    )
+
+
+def _trace(module: _Method, inputs: dict[str, Tensor], outputs: Sequence[str]) -> onnx.ModelProto:
+    """Every axis may vary but the width of vectors, and the heads of the pool."""
     axes = {
-        name: {axis: f"{name}.{axis}" for axis in range(value.dim() - (name in fixed_width))}
+        name: {axis: f"{name}.{axis}" for axis in range(value.dim() - value.is_floating_point() - (name == POOL))}
         for name, value in inputs.items()
     }
     file = io.BytesIO()
-    symbolics: dict[str, Callable[..., Any]] = {"aten::linear": _linear, "aten::rms_norm": _rms_norm}
+    symbolics: dict[str, Callable[..., Any]] = {
+        "aten::linear": _linear,
+        "aten::rms_norm": _rms_norm,
+        "aten::scaled_dot_product_attention": _attention,
+    }
     for name, symbolic in symbolics.items():
         torch.onnx.register_custom_op_symbolic(name, symbolic, _OPSET)
     try:
@@ -80,10 +104,11 @@ def _trace(
 
 def _product_in_8_bits(x: str, matrix: str, result: str) -> list[onnx.NodeProto]:
     """Each row of `x` is rounded by a scale of its own, so that its batch-mates cannot change its result."""
-    size, largest, scaled, rounded, product = (
-        f"{result}.{part}" for part in "size largest scaled rounded product".split()
+    columns, size, largest, scaled, rounded, product = (
+        f"{result}.{part}" for part in "columns size largest scaled rounded product".split()
     )
     return [
+        make_node("Transpose", [f"{matrix}:stored"], [columns]),  # done once, on loading
         make_node("Abs", [x], [size]),
         make_node("ReduceMax", [size, "last_axis"], [largest]),
         make_node(
@@ -92,7 +117,7 @@ def _product_in_8_bits(x: str, matrix: str, result: str) -> list[onnx.NodeProto]
         make_node("QuantizeLinear", [scaled, "byte_step", "zero"], [rounded]),
         make_node(
             "MatMulIntegerToFloat",
-            [rounded, f"{matrix}:columns", "byte_step", f"{matrix}:column_scales", "zero"],
+            [rounded, columns, "byte_step", f"{matrix}:column_scales", "zero"],
             [product],
             domain="com.microsoft",
         ),
@@ -149,29 +174,51 @@ def _without_weights(model: onnx.ModelProto, network: Network, weights: Weights)
     return model.SerializeToString(), wanted
 
 
+def _return_only_added(graph: onnx.GraphProto, growing: Sequence[str]) -> None:
+    """Each of these outputs is the places before joined to the new one. Return just the new ones, together."""
+    makers = {result: node for node in graph.node for result in node.output}
+    joins = [makers[NEXT + name] for name in growing]
+    graph.node.append(make_node("Concat", [join.input[1] for join in joins], [ADDED], axis=1))
+    for join in joins:
+        graph.node.remove(join)
+    del graph.output[-len(growing) :]
+    graph.output.append(make_tensor_value_info(ADDED, onnx.TensorProto.FLOAT, None))
+
+
 @torch.no_grad()
 def derive_graphs(network: Network, weights: Weights) -> dict[str, tuple[bytes, list[str]]]:
     """For "start" and "step", the graph and the weights that it must be given."""
     source = torch.tensor([stanza_source(7, ANY_STYLE_ID, [[UNK_ID]])] * 2)
     source[1, -1] = PAD_ID  # so that the trace takes the path that copes with padding
     fixed, previous = torch.full((2, 28), PAD_ID), torch.full((2, 3), EOS_ID)
-    names = list(network.start(source, fixed))
-    state = network.advance(network.start(source, fixed), previous[:, :-1], 0)[1]
+    first = network.start(source, fixed)
+    state = network.advance(first, previous[:, :-1], 0)[1]
     after = network.advance(state, previous, -1)[1]
-    changing = [name for name in names if after[name] is not state[name]]
+    growing = [name for name in first if after[name].shape != state[name].shape]  # (B, heads, T, width)
+    names = [name for name in first if name not in growing]
+    changing = [name for name in names if after[name] is not state[name]] + growing
+    inputs = {"previous": previous} | {name: state[name] for name in names}
+    if growing:
+        rows, heads, places, width = state[growing[0]].shape
+        inputs[POOL] = torch.zeros(1, len(growing) * heads, width)
+        inputs[SLOTS] = torch.zeros(rows, places, dtype=torch.long)
 
     def start(source: Tensor, fixed: Tensor) -> tuple[Tensor, ...]:
-        return tuple(network.start(source, fixed).values())
+        return tuple(map(network.start(source, fixed).__getitem__, names))
 
-    def step(previous: Tensor, *parts: Tensor) -> tuple[Tensor, ...]:
-        hidden, after = network.advance(dict(zip(names, parts, strict=True)), previous, -1)
+    def step(*parts: Tensor) -> tuple[Tensor, ...]:
+        given = dict(zip(inputs, parts, strict=True))
+        if growing:
+            vectors, index = given[POOL].reshape(-1, width), given[SLOTS][:, None] * (len(growing) * heads)
+            for name, own in zip(growing, torch.arange(len(growing) * heads).view(-1, heads, 1).tolist(), strict=True):
+                given[name] = F.embedding(index + torch.tensor(own), vectors)
+        hidden, after = network.advance(given, given["previous"], -1)
         return network.output.log_probs(hidden[:, 0]), *(after[name] for name in changing)
 
-    inputs = {"previous": previous} | {name: state[name] for name in names}
-    vectors = {name for name in names if state[name].is_floating_point()}
-    results = ["log_probs", *(NEXT + name for name in changing)]
     traced = {
-        "start": _trace(_Method(network, start), {"source": source, "fixed": fixed}, names, set()),
-        "step": _trace(_Method(network, step), inputs, results, vectors),
+        "start": _trace(_Method(network, start), {"source": source, "fixed": fixed}, names),
+        "step": _trace(_Method(network, step), inputs, ["log_probs", *(NEXT + name for name in changing)]),
     }
+    if growing:
+        _return_only_added(traced["step"].graph, growing)
     return {name: _without_weights(model, network, weights) for name, model in traced.items()}

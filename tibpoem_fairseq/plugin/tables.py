@@ -3,7 +3,7 @@
 Each look-up would fill a whole table of zeros and add it to the gradient, which is a tenth of training.
 """
 
-from torch import Tensor, nn
+from torch import Tensor, float32, nn
 from torch.nn import functional as F
 
 _FEWEST_ROWS = 4096
@@ -17,7 +17,7 @@ def _make_dense(weight: Tensor) -> None:
 
 class _Table(nn.Embedding):
     def forward(self, ids: Tensor) -> Tensor:
-        return F.embedding(ids, self.weight, sparse=ids.is_cpu)
+        return F.embedding(ids, self.weight, sparse=ids.is_cpu and self.weight.dtype == float32)
 
 
 def touch_only_rows_used(network: nn.Module) -> None:

@@ -17,7 +17,7 @@ def _classes(groups: str) -> dict[str, str]:
 
 # Dialects and pupils merge the members of a group, which differ at most in breath, voice and tone.
 _ONSETS = _classes("ཀ/ཁ/ག ཀྱ/ཁྱ/གྱ ཅ/ཆ/ཇ/པྱ/ཕྱ/བྱ ཉ/མྱ ཏ/ཐ/ད/ཟླ པ/ཕ/བ ཙ/ཚ/ཛ ཞ/ཤ ཟ/ས/སྲ འ/ཨ/ཝ མ/མྲ ཀྲ/ཁྲ/གྲ/ཏྲ/ཐྲ/དྲ/པྲ/ཕྲ/བྲ ལ/ཀླ/གླ/བླ/རླ/སླ")
-_SPOKEN_AS = {"པྱ": "ཅ", "ཕྱ": "ཆ", "བྱ": "ཇ", "མྱ": "ཉ", "པྲ": "ཀྲ", "ཏྲ": "ཀྲ", "ཕྲ": "ཁྲ", "བྲ": "གྲ", "དྲ": "གྲ", "སྲ": "ས"}
+_SPOKEN_AS = {"པྱ": "ཅ", "ཕྱ": "ཆ", "བྱ": "ཇ", "མྱ": "ཉ", "པྲ": "ཀྲ", "ཏྲ": "ཀྲ", "ཕྲ": "ཁྲ", "བྲ": "གྲ", "དྲ": "གྲ", "སྲ": "ས", "མྲ": "མ"}  # fmt: skip
 _ALTERED_BY_A_LETTER_BEFORE = "ངཉནམཡགཇདབཛ"  # the first five turn high, and the others voiced
 _AFTER_DA = {"བ": "ཝ", "བྱ": "ཡ", "བྲ": "ར"}  # དབང is "wang", and དབྱངས "yang"
 _FRONTING = ("ད", "ས", "ལ", "འི")  # hardly heard, but for what they do to the vowel
@@ -49,7 +49,10 @@ class Letters(NamedTuple):
         """With breath, voice and tone, as in Lhasa."""
         onset = self.root + self.subscript
         is_altered = bool(self.prefix or self.superscript) and self.root in _ALTERED_BY_A_LETTER_BEFORE
-        onset, is_altered = ("གླ", False) if self.subscript == "ླ" and self.root != "ཟ" else (onset, is_altered)
+        if self.prefix == "ད" and onset in _AFTER_DA:
+            onset = _AFTER_DA[onset]
+        elif self.subscript == "ླ":
+            onset, is_altered = ("ད", True) if self.root == "ཟ" else ("གླ", False)
         return _SPOKEN_AS.get(onset, onset), is_altered, self.sound, self.suffix in ("ད", "ས"), self.suffix == "ལ"
 
 
