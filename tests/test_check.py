@@ -226,3 +226,23 @@ def test_a_remark_can_be_reworded_and_accepted():
 def test_sound_rhythm_gets_no_note(line, feet):
     (stanza,) = scan(line)
     assert (list(map(len, stanza.feet[0])), stanza.notes, stanza.problems) == (feet, [], [])
+
+
+@pytest.mark.parametrize("after", ["", "\nཐབ་ཀའི་འགྲམ་ན་ཇ་ཞིག་བསྐོལ། །\n\n" + "\n".join(MOON)])
+def test_a_line_may_end_in_the_verb_that_ends_titles(after):
+    assert {part.kind for part in scan("ཁྱིམ་གྱི་ནང་དུ་ཨ་མ་བཞུགས། །" + after)} == {"verse"}
+
+
+def test_a_class_is_checked_at_once_with_lines_counted_through_each_file(tibpoem, tmp_path):
+    files = tmp_path / "one.txt", tmp_path / "two.txt"
+    files[0].write_text("\n".join(MOON), encoding="utf-8")
+    files[1].write_text("\n".join(MOON) + "\n\n" + "\n".join(MOON).replace("བདག་གི", "བདག་ཀྱི"), encoding="utf-8")
+    result = tibpoem("check", *files, "--rules-only", "--gloss")
+    assert result.status == 1
+    assert "line 8, particle" in result.out.partition("two.txt")[2]
+    assert "ཟླ་བ moon" in result.out
+    rows = tibpoem("check", *files, "--rules-only", "--json", "--gloss", "--language", "zh").rows
+    assert [row["file"] for row in rows] == list(map(str, (*files, files[1])))
+    assert rows[0]["gloss"][0][0]["text"] == "ནམ་མཁའི"
+    refused = tibpoem("check", files[0], tmp_path / "missing.txt", "--rules-only")
+    assert (refused.status, refused.out) == (2, "")

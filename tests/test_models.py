@@ -85,24 +85,27 @@ def test_a_dictionary_that_git_gave_other_line_endings_is_not_damaged(tmp_path):
     assert load_model(path.parent).can_write
 
 
-@pytest.mark.parametrize("way", ["link", "relative", "absolute"])
-def test_loading_reads_nothing_outside_the_folder(way, tmp_path, monkeypatch):
+@pytest.mark.parametrize("source", [model_folder("gtpm"), RELEASED / "chain-model"], ids=["today's", "released"])
+@pytest.mark.parametrize("file", ["dict.txt", "model.json"])
+def test_loading_follows_no_link_out_of_the_folder(source, file, tmp_path):
+    path = shutil.copytree(source, tmp_path / "model") / file
+    path.symlink_to(path.rename(tmp_path / file))
+    with pytest.raises(InputError, match="link to somewhere outside"):
+        load_model(path.parent)
+
+
+@pytest.mark.parametrize("way", ["relative", "absolute"])
+def test_a_graph_reads_nothing_outside_the_folder(way, tmp_path, monkeypatch):
     folder = shutil.copytree(model_folder("gtpm"), tmp_path / "model")
     monkeypatch.chdir(folder)
-    if way == "link":
-        (folder / "dict.txt").rename(tmp_path / "dict.txt")
-        (folder / "dict.txt").symlink_to(tmp_path / "dict.txt")
-    else:
-        (tmp_path / "private").write_bytes(bytes(10_000_000))
-        graph, description = (
-            onnx.load("spm.step.onnx", load_external_data=False),
-            json.loads((folder / "model.json").read_bytes()),
-        )
-        taken = description["networks"]["spm"]["graphs"]["step"].pop()
-        tensor = next(tensor for tensor in graph.graph.initializer if tensor.name == taken)
-        tensor.external_data[0].value = "../private" if way == "relative" else str(tmp_path / "private")
-        (folder / "spm.step.onnx").write_bytes(graph.SerializeToString())
-        description["checksums"]["spm.step.onnx"] = checksum(folder / "spm.step.onnx")
-        (folder / "model.json").write_text(json.dumps(description))
+    (tmp_path / "private").write_bytes(bytes(10_000_000))
+    graph = onnx.load("spm.step.onnx", load_external_data=False)
+    description = json.loads((folder / "model.json").read_bytes())
+    taken = description["networks"]["spm"]["graphs"]["step"].pop()
+    tensor = next(tensor for tensor in graph.graph.initializer if tensor.name == taken)
+    tensor.external_data[0].value = "../private" if way == "relative" else str(tmp_path / "private")
+    (folder / "spm.step.onnx").write_bytes(graph.SerializeToString())
+    description["checksums"]["spm.step.onnx"] = checksum(folder / "spm.step.onnx")
+    (folder / "model.json").write_text(json.dumps(description))
     with pytest.raises(InputError, match="cannot be used"):
         load_model(folder)

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from tibpoem_fairseq.composing.choosers import Beam, Culling, Sampling
-from tibpoem_fairseq.composing.judge import merit
-from tibpoem_fairseq.composing.layout import lay_out
+from tibpoem_fairseq.composing.judge import line_scores
 from tibpoem_fairseq.composing.model import Settings
+from tibpoem_fairseq.composing.placing import lay_out
 from tibpoem_fairseq.composing.precedents import Precedents, subject_of, subjects_of
 from tibpoem_fairseq.composing.ranker import NewLines, Ranker
 from tibpoem_fairseq.composing.request import Request
@@ -154,7 +154,7 @@ def test_a_line_pays_for_each_lack_of_originality_but_a_greeting_not_for_stock_p
 
     def cost(**costs):
         charging = replace(model, settings=Settings(**costs), precedents=precedents)
-        return model.ranker.log_chances(lines) - merit(charging, lines)
+        return model.ranker.log_chances(lines) - line_scores(charging, lines)
 
     np.testing.assert_allclose(cost(), 0, atol=1e-6)
     np.testing.assert_allclose(cost(near_copy_cost=2), 2, atol=1e-6)
@@ -206,7 +206,7 @@ def test_samples_go_on_from_the_lines_that_are_judged_best():
     assert set(draft.jobs) == set(range(20))
     assert (draft.beats[:, :2] == C).all()
     assert set(draft.beats[:, 2]) == {A, B, C}
-    assert draft.sense.tolist() == (2 + (draft.beats[:, 2] == C)).tolist()
+    assert draft.scores.tolist() == (2 + (draft.beats[:, 2] == C)).tolist()
 
 
 def test_the_ranker_adds_up_its_weights():

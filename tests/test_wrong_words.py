@@ -226,3 +226,8 @@ def test_the_tables_and_weights_can_be_made_again(tmp_path):
     run("python", ROOT / "scripts" / "fit_proofreader.py", stanzas, "-o", tmp_path / "fitted.json")
     weights = json.loads((tmp_path / "fitted.json").read_text())["weights"]
     assert weights["gain_here"] + weights["pair_gain_here"] > 0
+
+
+def test_a_doubted_word_does_not_hide_a_particle_that_is_certainly_wrong():
+    (stanza,) = check("ཕྱོགས་ཏུ་སྙན་པའི་གྲགས་པ་ཁྱབ། །")
+    assert "སུ" in [problem.suggestion for problem in stanza.problems]

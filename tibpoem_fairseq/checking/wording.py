@@ -7,6 +7,7 @@ from ..proofreading.proofreader import Slip
 from ..prosody.particles import line_corrections
 from ..prosody.remarks import Remark, by_line, remark
 from ..script.lines import Line
+from ..words.glossary import senses_of
 
 _KEYS = {
     Kind.ENDING_OF_NOUN: "word-ending",
@@ -44,6 +45,8 @@ def _with_slip(problems: list[Remark], slip: Slip, line: Line) -> list[Remark]:
         return problems
     else:
         problems = [*problems, _remark(slip, line)]
+    if slip.kind == Kind.SOUND_ALIKE and senses_of(line[slip.syllable]):  # in ཕྱོགས་ཏུ either may be the slip
+        return problems
     # In ཕྱོག་ཀྱི the particle is right, once the word is.
     still_wrong = dict(line_corrections((*line[: slip.syllable], slip.right, *line[slip.syllable + 1 :])))
     after = slip.syllable + 1

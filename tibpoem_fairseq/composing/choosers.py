@@ -70,7 +70,7 @@ class Culling(Sampling):
     def choose(self, draft: Draft, log_probs: Floats) -> tuple[Ids, Ids]:
         if self.draws.size and not draft.place % draft.metre:
             is_dead = np.isinf(draft.totals) | np.isinf(log_probs.max(1))
-            best_first = np.lexsort((-draft.sense, is_dead, draft.jobs))
+            best_first = np.lexsort((-draft.scores, is_dead, draft.jobs))
             starts = np.searchsorted(draft.jobs, np.arange(len(self.seeds)))
             kept = np.bincount(draft.jobs, ~is_dead).astype(np.int64).clip(1, self.kept)
             self.rows = best_first[starts[:, None] + np.arange(self.width) % kept[:, None]].ravel()

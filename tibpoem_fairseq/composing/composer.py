@@ -12,7 +12,7 @@ from ..vocabulary.fingerprint import Fingerprint
 from ..vocabulary.symbols import PAD_ID
 from .choosers import Culling
 from .finalists import first_sound
-from .judge import LineJudge, merit
+from .judge import LineJudge, line_scores
 from .layout import Layout, Window
 from .model import Model
 from .request import Brief
@@ -65,13 +65,13 @@ class Composer:
 
     def _ranked(self, found: Draft, window: Window, source: Ids, has_fixed_beats: bool) -> Ids:
         """The beats of each finished stanza, best first."""
-        sense, own = found.sense, slice(window.context, None)
+        scores, own = found.scores, slice(window.context, None)
         # A model that is told the fixed beats beforehand is never surprised by them.
         # So ask again without telling it, to see how well each stanza leads into them.
-        if has_fixed_beats and self.model.sees_ahead and len(sense) > 1:
-            lines = each_line(self.model, np.tile(source, (len(sense), 1)), found.beats, self.metre)
-            sense = np.sum([merit(self.model, line) for line in lines], 0)
-        return found.beats[np.argsort(-sense, kind="stable"), own]
+        if has_fixed_beats and self.model.sees_ahead and len(scores) > 1:
+            lines = each_line(self.model, np.tile(source, (len(scores), 1)), found.beats, self.metre)
+            scores = np.sum([line_scores(self.model, line) for line in lines], 0)
+        return found.beats[np.argsort(-scores, kind="stable"), own]
 
     def _write_stanza(self, jobs: Sequence[Job], stanza: int, turn: int) -> list[Job]:
         window = Window.of_stanza(stanza, self.metre, with_previous=self.model.sees_ahead)

@@ -48,10 +48,13 @@ def checksum(path: Path) -> int:
         return reduce(lambda total, part: zlib.crc32(part, total), iter(partial(file.read, 1 << 16), b""), 0)
 
 
-def _check_files(folder: Path, checksums: dict[str, int]) -> None:
+def _check_links(folder: Path) -> None:
     for path in folder.iterdir():
         if path.is_symlink() and not path.resolve().is_relative_to(folder.resolve()):
             raise ValueError(f"its {path.name} is a link to somewhere outside it")
+
+
+def _check_files(folder: Path, checksums: dict[str, int]) -> None:
     for name, expected in checksums.items():
         if Path(name).name != name or checksum(folder / name) != expected:
             raise ValueError(f"its {name} is damaged")
@@ -77,6 +80,7 @@ def _decoder(folder: Path, module: str, description: dict[str, Any], size: int, 
 
 
 def _read(folder: Path, device: str | None) -> Model:
+    _check_links(folder)
     description = json.loads((folder / DESCRIPTION_FILE).read_text(encoding="utf-8-sig"))
     if description["format"] not in range(1, FORMAT + 1):
         raise ValueError(f"it has format {description['format']}, and this version reads up to {FORMAT}")

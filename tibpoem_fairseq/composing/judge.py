@@ -9,7 +9,7 @@ from .ranker import NewLines, verdicts_of
 from .search import Draft
 
 
-def merit(model: Model, lines: NewLines) -> Floats:
+def line_scores(model: Model, lines: NewLines) -> Floats:
     """A line's chance of making sense, in nats, less what it costs in originality."""
     settings = model.settings
     costs = 1 - np.exp(-settings.obvious_cost * np.exp(lines.log_probs.sum(1)))  # capped: a given line is near certain
@@ -31,4 +31,4 @@ class LineJudge:
         written = draft.beats[:, self.start : draft.place].reshape(len(after), -1, draft.metre)
         log_probs = np.nan_to_num(draft.log_probs[:, draft.place - draft.metre : draft.place], neginf=0)
         lines = NewLines(written, log_probs, verdicts_of(after), self.subjects[draft.jobs], self.model.precedents)
-        return merit(self.model, lines)
+        return line_scores(self.model, lines)

@@ -25,8 +25,9 @@ from ..words.glossing import Gloss, gloss
 from ..words.reading import Reading
 from .composer import Composer, Job
 from .folder import load_model
-from .layout import Layout, lay_out
+from .layout import Layout
 from .model import Model
+from .placing import lay_out
 from .request import Brief, Request, check_whole_number, read_request
 from .scoring import LineScores, score_stanzas
 from .syllabary import Syllabary

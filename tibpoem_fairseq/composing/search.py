@@ -21,7 +21,7 @@ class Draft:
     beats: Ids  # (B, T); beats fixed ahead are already there, and open places hold padding
     jobs: Ids  # (B,)
     log_probs: Floats  # (B, T); minus infinity where a row met a dead end
-    sense: Floats  # (B,): the sum of what a judge gave its finished lines
+    scores: Floats  # (B,): the sum of what a judge gave its finished lines
     place: int = 0  # the next to write
     blocked_by: dict[int, set[str]] = field(default_factory=dict)  # for each job, the demands that ended its rows
 
@@ -35,7 +35,7 @@ class Draft:
         return self.log_probs.sum(1)
 
     def select(self, rows: Ids) -> "Draft":
-        own = (self.beats[rows], self.jobs[rows], self.log_probs[rows], self.sense[rows])
+        own = (self.beats[rows], self.jobs[rows], self.log_probs[rows], self.scores[rows])
         return Draft(self.metre, *own, self.place, self.blocked_by)
 
     def tally(self, weights: NDArray[np.int8], candidates: Ids) -> NDArray[np.int8]:
@@ -148,7 +148,7 @@ def search(
     while draft.place < draft.beats.shape[1]:
         predicted, cache = decoder.step(cache, draft.beats[:, : draft.place])
         if judge and draft.place > first and not draft.place % draft.metre:
-            draft.sense += judge(draft, predicted)
+            draft.scores += judge(draft, predicted)
         candidates, log_probs = _shortlist(predicted, draft, rules, chooser)
         parents, columns = chooser.choose(draft, log_probs)
         if not np.array_equal(parents, np.arange(len(candidates))):
@@ -158,5 +158,5 @@ def search(
         draft.log_probs[:, draft.place] = log_probs[parents, columns]
         draft.place += 1
     if judge:
-        draft.sense += judge(draft, decoder.step(cache, draft.beats)[0] if judge.reads_on else predicted[parents])
+        draft.scores += judge(draft, decoder.step(cache, draft.beats)[0] if judge.reads_on else predicted[parents])
     return draft

@@ -9,7 +9,7 @@ import numpy as np
 from ..prosody.edges import may_close_sentence
 from ..prosody.feet import LEANING, PARTICLES
 from ..prosody.metre import optional_beats
-from ..prosody.particles import CHECKED_PARTICLES, OPEN, agreement_class, form_after_class
+from ..prosody.particles import CHECKED_PARTICLES, NO_SUFFIX, agreement_class, form_after_class
 from ..script.syllable import LETTERS, SUFFIXES, Spelling, attested, bare_root, spelling
 from ..vocabulary.fingerprint import syllable_code
 from ..vocabulary.symbols import Vocabulary, is_syllable
@@ -17,7 +17,7 @@ from ..vocabulary.symbols import Vocabulary, is_syllable
 _STRAY_AFFIXES = ("འི", "འང", "འུ", "འམ")
 _FREQUENT = 1 / 20_000  # of a model's own verse; a syllable so common there needs no other witness
 _CHECKED = sorted(CHECKED_PARTICLES)
-_CLASSES = ("", OPEN, *SUFFIXES)
+_CLASSES = ("", NO_SUFFIX, *SUFFIXES)
 # Row: the agreement class of the syllable before. Column: the particle, or 0 for any other symbol.
 DISAGREES = np.array([[False, *(form_after_class(before, form) != form for form in _CHECKED)] for before in _CLASSES])
 _TRAITS = np.dtype(

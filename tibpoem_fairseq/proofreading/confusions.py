@@ -7,7 +7,7 @@ from enum import IntEnum, auto
 from functools import cache
 from operator import itemgetter
 
-from ..prosody.particles import OPEN, agreeing_form, agreement_class
+from ..prosody.particles import NO_SUFFIX, agreeing_form, agreement_class
 from ..words.glossary import all_senses, senses_of
 from ..words.segmenting import has_kind, with_case
 from .known_words import two_syllable_words, word_pairs
@@ -78,7 +78,7 @@ def by_grammar(previous: str, syllable: str) -> Iterator[tuple[str, Kind]]:
     if (form := agreeing_form(previous, syllable)) != syllable and syllable != "ལོ":  # "they say", after any letter
         yield form, Kind.PARTICLE
     if ending := _ENDING.fullmatch(syllable):
-        takes_only_pa = agreement_class(previous) not in ("", "ང", "ར", "ལ", OPEN)
+        takes_only_pa = agreement_class(previous) not in ("", "ང", "ར", "ལ", NO_SUFFIX)
         right = ("པ" if ending[1] == "བ" else "བ") + ending[2]  # ཝ is how བ sounds
         if _is_only_ending(previous, right) and syllable not in _ALSO_WORDS:
             yield right, Kind.ENDING_OF_NOUN

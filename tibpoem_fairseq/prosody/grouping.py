@@ -12,7 +12,7 @@ from typing import Literal
 from ..script.lines import Line
 from ..script.reader import WrittenLine, written_lines
 from .edges import place_evidence
-from .headings import is_heading
+from .headings import is_heading, may_be_verse
 from .metre import LINES_IN_STANZA, LONGEST_METRE, SHORTEST_METRE, beat_range, commonest_metre
 
 _Group = tuple[range, bool]  # lines, and whether they are verse
@@ -144,7 +144,9 @@ class _Poem:
         if size <= LINES_IN_STANZA:
             is_ragged = size < LINES_IN_STANZA or len(set(map(len, self.lines[first:end]))) == size
             is_titled = size < LINES_IN_STANZA and is_heading(self.lines[first])
-            if (size == 1 or not is_alone) and is_ragged and (all(apart) or is_titled):
+            has_one_length = len(set(map(len, self.lines[first:end]))) == 1
+            is_plain_verse = (is_alone or size > 1) and has_one_length and may_be_verse(self.lines[first])
+            if (size == 1 or not is_alone) and is_ragged and not is_plain_verse and (all(apart) or is_titled):
                 return [(range(first, end), False)]
             return self._stanzas(first, end)
         for titles in reversed(range(spare + 1)) if spare else ():  # the lines over may be a title and a colophon

@@ -4,16 +4,16 @@ from collections.abc import Iterator, Sequence
 
 from ..script.syllable import Spelling, final_letter, spelling, without_affix
 
-OPEN = "∅"
+NO_SUFFIX = "∅"
 # Each family maps a form to the final letters that take it.
 _FAMILIES = (
-    {"གི": "གང", "ཀྱི": "དབས", "གྱི": "ནམརལ", "ཡི": OPEN},
-    {"གིས": "གང", "ཀྱིས": "དབས", "གྱིས": "ནམརལ", "ཡིས": OPEN},
-    {"ཏུ": "གབ", "དུ": "ངདནམརལ", "སུ": "ས", "རུ": OPEN},
-    {"ཀྱང": "གདབས", "ཡང": "ངནམརལ" + OPEN},
-    {"ཏེ": "ནརལས", "དེ": "ད", "སྟེ": "གངབམ" + OPEN},
-    {"ཅིང": "གདབ", "ཤིང": "ས", "ཞིང": "ངནམརལ" + OPEN},
-    {"ཅེས": "གདབ", "ཞེས": "སངནམརལ" + OPEN},
+    {"གི": "གང", "ཀྱི": "དབས", "གྱི": "ནམརལ", "ཡི": NO_SUFFIX},
+    {"གིས": "གང", "ཀྱིས": "དབས", "གྱིས": "ནམརལ", "ཡིས": NO_SUFFIX},
+    {"ཏུ": "གབ", "དུ": "ངདནམརལ", "སུ": "ས", "རུ": NO_SUFFIX},
+    {"ཀྱང": "གདབས", "ཡང": "ངནམརལ" + NO_SUFFIX},
+    {"ཏེ": "ནརལས", "དེ": "ད", "སྟེ": "གངབམ" + NO_SUFFIX},
+    {"ཅིང": "གདབ", "ཤིང": "ས", "ཞིང": "ངནམརལ" + NO_SUFFIX},
+    {"ཅེས": "གདབ", "ཞེས": "སངནམརལ" + NO_SUFFIX},
 )
 # The other forms are words too (དེ "that", སུ "who", ཞིང "field"), so never certainly wrong.
 _ONLY_PARTICLES = "གི ཀྱི གྱི གིས ཀྱིས གྱིས ཏུ ཀྱང ཏེ སྟེ ཅིང ཅེས དུ ཡི ཡིས".split()
@@ -40,7 +40,7 @@ _STARTS_A_WORD = {
     }.items()
 }
 # Forms that are words too are surely particles only in certain company.
-_INDEFINITE = {"ཅིག": "གདབ", "ཤིག": "ས", "ཞིག": "ངནམརལ" + OPEN}
+_INDEFINITE = {"ཅིག": "གདབ", "ཤིག": "ས", "ཞིག": "ངནམརལ" + NO_SUFFIX}
 _AFTER_PERISHING = frozenset("པ པས པར ན ནས ཅིང སྟེ ཀྱང ཚེ དུས གྱུར འགྱུར རྗེས སོང རལ པོ ཅེས མཐར འོག ཕྱིར ཏུ གསོ གསོས".split())
 _BEFORE_PERISHING = frozenset("ལུས ཅད ནས ལས པས བས ཀྱིས གྱིས གིས ཡིས".split())
 _AFTER_WHO = frozenset("ཞིག ཡང ལ ལས ཡི ཡིས ཡིན དང སུ དག ནི ཡོད ར རས རུ ཏ ཀ ལགས གང རེད ཀྱང ཞེས ཅི མ".split())
@@ -58,8 +58,8 @@ _SUSPECTS = CHECKED_PARTICLES | _FINAL | _QUESTION | _QUESTION_AT_THE_END | {"�
 
 
 def agreement_class(syllable: str) -> str:
-    """The final letter or `OPEN`; empty for a loan, which writers treat as they please."""
-    return (final_letter(syllable) or OPEN) if spelling(syllable) == Spelling.NATIVE else ""
+    """The final letter or `NO_SUFFIX`; empty for a loan, which writers treat as they please."""
+    return (final_letter(syllable) or NO_SUFFIX) if spelling(syllable) == Spelling.NATIVE else ""
 
 
 def form_after_class(letter: str, particle: str) -> str:
@@ -90,7 +90,7 @@ def _correct_word_form(previous: str, particle: str, following: str | None) -> s
         if previous in _BEFORE_PERISHING or without_affix(following or "") in _AFTER_PERISHING:
             return None
         return form_after_class(letter, particle)
-    if particle == "སུ" and following and letter not in ("", OPEN) and previous not in _BEFORE_WHO:
+    if particle == "སུ" and following and letter not in ("", NO_SUFFIX) and previous not in _BEFORE_WHO:
         return None if without_affix(following) in _AFTER_WHO or letter == "ས" else form_after_class(letter, "དུ")
     return None
 

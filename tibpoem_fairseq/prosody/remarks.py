@@ -26,7 +26,7 @@ MESSAGES = {
     "unread-row": ("unread", "not checked, because it is neither Tibetan nor Wylie"),
     "no-verse": ("unread", "no verse was found, so nothing was checked"),
     "doubled-tsheg": ("tsheg", "a tsheg is doubled"),
-    "leaning": ("rhythm", "{syllable} opens a foot, though it leans on the syllable before"),
+    "leaning": ("rhythm", "{syllable} opens a foot, though it belongs with the syllable before"),
     "split-word": ("rhythm", "the word {word} is split between two feet"),
     "two-beats": ("count", "{syllable} is counted as more than one syllable"),
     "rare": ("rare", "{syllable} is possible, but very rare"),

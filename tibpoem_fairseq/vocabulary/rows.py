@@ -35,7 +35,7 @@ PROSE_FILE = "prose.npy"  # rows of ids, each ending in </s>
 WEIGHTS_FILE = "{}.weights.npy"  # how often each row of a split, or of the prose, is trained on
 CONTEXT_LINES = {"wpm": 0, "spm": 1, "cpm": 2}
 MODULES = (*CONTEXT_LINES, "stanza")
-Ids = Sequence[int]
+Encoded = Sequence[int]
 Beat = TypeVar("Beat")
 
 
@@ -57,7 +57,7 @@ def to_prose_row(clauses: Iterable[Sequence[str]], topics: Iterable[Sequence[str
     return _ended(clauses, LINE_BREAK) + _ended(topics, TOPIC_END)
 
 
-def split_at(end: int, ids: Ids) -> list[list[int]]:
+def split_at(end: int, ids: Encoded) -> list[list[int]]:
     return [list(run) for is_end, run in groupby(ids, end.__eq__) if not is_end]
 
 
@@ -71,29 +71,29 @@ def opening_topic(topics: Sequence[Sequence[Beat]], first_line: Sequence[Beat]) 
     return next((topic for topic in topics if find(topic, first_line) is not None), topics[0] if topics else ())
 
 
-def line_source(metre: int, context: Iterable[Ids]) -> list[int]:
+def line_source(metre: int, context: Iterable[Encoded]) -> list[int]:
     """What WPM, SPM and CPM read: the metre, then a topic, one line or two."""
     return [metre + METRE_OFFSET, *_ended(filter(None, context), LINE_BREAK_ID)]
 
 
-def module_source(module: str, metre: int, before: Sequence[Ids], topic: Ids = ()) -> list[int]:
+def module_source(module: str, metre: int, before: Sequence[Encoded], topic: Encoded = ()) -> list[int]:
     """What `module` reads to write the line after `before`."""
     context = CONTEXT_LINES[module]
     return line_source(metre, before[-context:] if context else [topic])
 
 
-def stanza_source(metre: int, style_id: int, topics: Iterable[Ids]) -> list[int]:
+def stanza_source(metre: int, style_id: int, topics: Iterable[Encoded]) -> list[int]:
     """What the whole-stanza model reads."""
     return [metre + METRE_OFFSET, style_id, *_ended(topics, TOPIC_END_ID)]
 
 
 def cued_source(
-    vocabulary: Vocabulary, metre: int, topics: Iterable[Ids], style: str, occasion: str, kind: str
+    vocabulary: Vocabulary, metre: int, topics: Iterable[Encoded], style: str, occasion: str, kind: str
 ) -> list[int]:
     """The same from names. A style or a cue that the vocabulary lacks is left out."""
     cues = [[vocabulary.ids[cue]] for cue in _cue_symbols(occasion, kind) if cue in vocabulary.ids]
     return stanza_source(metre, vocabulary.ids.get(style_symbol(style), ANY_STYLE_ID), [*cues, *topics])
 
 
-def prose_source(topics: Iterable[Ids]) -> list[int]:
+def prose_source(topics: Iterable[Encoded]) -> list[int]:
     return [NO_METRE_ID, ANY_STYLE_ID, *_ended(topics, TOPIC_END_ID)]

@@ -10,7 +10,7 @@ from ..prosody.metre import BEAT, LINES_IN_STANZA, LONGEST_METRE, SHORTEST_METRE
 
 METRES = range(SHORTEST_METRE, LONGEST_METRE + 1)
 MOST_BEATS = 2 * LINES_IN_STANZA * METRES[-1]  # that a network sees: a stanza and the one before it
-LINE_BREAK, TOPIC_END, FRESH, FOLLOWS, ANY_STYLE = "<line>", "<topic>", "<fresh>", "<follows>", "<any-style>"
+LINE_BREAK, TOPIC_END, FRESH, FOLLOWS, ANY_STYLE_SYMBOL = "<line>", "<topic>", "<fresh>", "<follows>", "<any-style>"
 NAME = "<name>"
 _STYLE, _OCCASION, _KIND = "<style:", "<occasion:", "<kind:"
 
@@ -20,7 +20,7 @@ def metre_symbol(metre: int) -> str:
 
 
 def style_symbol(style: str) -> str:
-    return f"{_STYLE}{style}>" if style else ANY_STYLE
+    return f"{_STYLE}{style}>" if style else ANY_STYLE_SYMBOL
 
 
 def style_of(symbol: str) -> str:
@@ -45,7 +45,7 @@ def is_cue(symbol: str) -> bool:
 
 
 FAIRSEQ_SYMBOLS = ("<s>", "<pad>", "</s>", "<unk>")
-RESERVED = (*FAIRSEQ_SYMBOLS, BEAT, LINE_BREAK, TOPIC_END, FRESH, FOLLOWS, ANY_STYLE, *map(metre_symbol, METRES))
+RESERVED = (*FAIRSEQ_SYMBOLS, BEAT, LINE_BREAK, TOPIC_END, FRESH, FOLLOWS, ANY_STYLE_SYMBOL, *map(metre_symbol, METRES))
 BOS_ID, PAD_ID, EOS_ID, UNK_ID, BEAT_ID, LINE_BREAK_ID, TOPIC_END_ID, FRESH_ID, FOLLOWS_ID, ANY_STYLE_ID = range(10)
 # No network reads or writes these two, so their outputs are free to give its verdict on the line just ended.
 PASSED_ID, FAILED_ID = FRESH_ID, FOLLOWS_ID
