@@ -181,8 +181,8 @@ def test_write_glosses_each_line(tibpoem):
     ("line", "word", "meaning"),
     [
         (MOON[1], "རྩེ་མོར", "summit + to/in/as (la-don)"),
-        (MOON[3], "སྐྱེས", "be born"),
-        ("ཁུ་བྱུག་སྔོན་མོས་གླུ་ལེན་པས", "ལེན་པས", "take + because/by/than (agentive)"),
+        (MOON[3], "སྐྱེས", "arise/be born"),
+        ("ཁུ་བྱུག་སྔོན་མོས་གླུ་ལེན་པས", "ལེན་པས", "take/sing + because/by/than (agentive)"),
         ("ཕ་མའི་དྲིན་ནི་མི་བརྗེད་དོ", "མི", "not (negation)"),
         ("ཕ་མའི་དྲིན་ནི་མི་བརྗེད་དོ", "དོ", "(end of sentence)"),
         ("མི་ཡི་སེམས་ལ་དགའ་བ་སྐྱེས", "མི", "person"),
@@ -190,6 +190,8 @@ def test_write_glosses_each_line(tibpoem):
         ("ནས་ཀྱི་ཞིང་ནས་ཁྱིམ་དུ་ལོག", "ཞིང", "field"),
         ("ཞིང་ལ་སོང་ཞིང་གླུ་ཡང་བླངས", "ཞིང", "and (coordinating)"),
         ("ལ་ཡི་རྩེ་རུ་ཉི་མ་ཤར", "ལ", "mountain pass"),
+        ("ལུ་གུ་ཆུང་ངུ་སྤང་ལ་རྩེ", "ལ", "to/at/in (la-don)"),
+        ("ལ་རྩེ་མཐོན་པོར་དར་ལྕོག་གཡོ", "ལ་རྩེ", "top of a pass"),
         ("སུ་ཡིས་ཆོས་ཀྱི་སྒོ་མོ་ཕྱེ", "ཆོས", "Dharma"),
         ("སུ་ཡིས་ཆོས་ཀྱི་སྒོ་མོ་ཕྱེ", "སུ", "who"),
         ("ཆར་པ་བབས་ཤིང་ཞི་བདེ་ཤོག", "ཤིང", "and (coordinating)"),
@@ -220,7 +222,7 @@ def test_a_gloss_holds_every_syllable_once():
 def test_words_gives_meanings_and_synonyms_by_length(tibpoem):
     rows = [tibpoem("words", typed, "--syllables", 3, "--json").rows[0] for typed in ("ཟླ་བ", "moon", "月亮")]
     assert rows[0] == rows[1] == rows[2]
-    assert rows[0]["senses"][0]["english"] == "moon, month"
+    assert [sense["english"] for sense in rows[0]["senses"]] == ["moon", "month"]
     assert {"word": "རི་བོང་ཅན", "syllables": 3} in rows[0]["synonyms"]
     assert {synonym["syllables"] for synonym in rows[0]["synonyms"]} == {3}
     shown = tibpoem("words", "spring").out

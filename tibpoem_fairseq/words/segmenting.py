@@ -16,6 +16,7 @@ NEGATIONS = ("མ", "མི")
 _LONGEST_WORD = 5  # syllables
 _AFFIX = re.compile("འི|འོ|འང|འམ")
 _NOMINALISERS = ("པ", "བ")
+_CASES = ("ལ", "ན", "ནས", "ལས", "དུ", "སུ")
 _TAKES_A_CASE = ("noun", "name", "pronoun", "number", "postposition")
 
 # A way to cut a line costs 1 a word, and these besides.
@@ -23,6 +24,7 @@ _FUSED_CASE = 0.25  # ལས is a word before it is ལ with ས
 _DERIVED = 0.1  # དགའ་བ is the glossary's "joy" before it is the verb with an ending
 _ACROSS_FEET = 1.2  # more than a further word costs
 _ENDING_ACROSS_FEET = 0.6  # less: ཞྭ་མོ is "hat", whatever the rhythm, and not "hat" and "she"
+_LIKE_A_CASE = 1.2  # for starting inside a foot as a case particle does: སྤང་ལ་རྩེ has no ལ་རྩེ, "top of a pass"
 _UNKNOWN = 2.0
 _FOR_USE = 0.01  # off, for each unit of a word's log frequency; this only breaks ties
 
@@ -101,7 +103,8 @@ def _choices(line: Line, start: int, feet: frozenset[int]) -> Iterator[tuple[flo
     for end in range(start + 1, min(start + _LONGEST_WORD, len(line)) + 1):
         if (known := _known(line[start:end])) and not (is_stray_ending and end == start + 1):
             crosses = any(start < edge < end for edge in feet) and (start not in feet or end - start < 3)
-            yield known[0] + crosses * (_ENDING_ACROSS_FEET if _is_ending(line, end - 1) else _ACROSS_FEET), known[1]
+            cost = known[0] + _LIKE_A_CASE * (line[start] in _CASES and start not in feet and end > start + 1)
+            yield cost + crosses * (_ENDING_ACROSS_FEET if _is_ending(line, end - 1) else _ACROSS_FEET), known[1]
     yield 1 + _UNKNOWN, Piece(line[start : start + 1], (), line[start], "")
     if start + 1 < len(line) and start + 1 not in feet:
         # An unknown word whose first or last syllable is a word too. To gloss that syllable would mislead.
