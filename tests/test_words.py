@@ -244,3 +244,8 @@ def test_a_tibetan_topic_does_not_load_the_glossary_and_nothing_here_loads_a_mod
         "t.find('moon'); t.look_up('月亮'); print({'torch', 'fairseq', 'onnxruntime'} & set(sys.modules))"
     )
     assert run("python", "-c", code).out.split() == ["0", "set()"]
+
+
+@pytest.mark.parametrize("noun", ["mountain", "eye", "cloud", "bird", "wave", "science", "medicine", "time"])
+def test_a_plural_finds_the_plain_noun_and_no_collective(noun):
+    assert read_topics(noun + "s")[0].word == read_topics(noun)[0].word
