@@ -16,6 +16,7 @@ task:
   precision: auto
   style_share: 1  # so that `any`, and with it `score`, stays classical
   topic_share: 0.92
+  all_topics: true  # a stanza on two, if told only one, would teach it to wander
   previous_share: 0.9
 model:
   _name: stanza_transformer  # scripts/teach.sh gives it the sizes of the base

@@ -15,7 +15,7 @@ from tibpoem_fairseq.plugin.mix import Mix, parse_weights
 from tibpoem_fairseq.plugin.muon import orthogonalise
 from tibpoem_fairseq.plugin.store import StanzaStore
 from tibpoem_fairseq.plugin.views import Hints, LineView, StanzaView
-from tibpoem_fairseq.vocabulary.symbols import PAD_ID, Vocabulary
+from tibpoem_fairseq.vocabulary.symbols import PAD_ID, TOPIC_END_ID, Vocabulary
 
 
 @pytest.fixture
@@ -69,6 +69,13 @@ def test_hints_are_true_of_their_stanza(store, vocabulary):
         assert all(fixed in (PAD_ID, true) for fixed, true in zip(example.ahead, example.target, strict=True))
     blind = StanzaView(store, rows, Hints(0, 0, 0, 0), vocabulary, seed=1, is_training=False)[5]
     assert (len(blind.source), set(blind.ahead)) == (2, {PAD_ID})
+
+
+@pytest.mark.parametrize("all_topics", [False, True])
+def test_a_stanza_may_be_told_all_its_topics(all_topics, store, vocabulary):
+    rows = np.arange(len(store))
+    view = StanzaView(store, rows, Hints(1, 1, 0, 0, all_topics), vocabulary, seed=1, is_training=True)
+    assert all(view[row].source.count(TOPIC_END_ID) == len(store.topics(row)) for row in rows) == all_topics
 
 
 def test_styles_are_seen_as_often_as_their_weights(store, vocabulary):

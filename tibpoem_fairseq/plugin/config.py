@@ -30,6 +30,7 @@ class TibetanPoemConfig(FairseqDataclass):
     random_test: int = option(0, "how many training stanzas, drawn at random, to leave out")
     style_share: float = option(Hints.style, "share of training stanzas given their style")
     topic_share: float = option(Hints.topics, "share of training stanzas given topics")
+    all_topics: bool = option(Hints.all_topics, "give such a stanza every one of its topics, not a few drawn at random")
     template_share: float = option(Hints.template, "share of training stanzas with syllables fixed ahead")
     previous_share: float = option(Hints.previous, "share of training stanzas that come after the one before them")
     prose_weight: float = option(0.0, "how often a passage of prose is seen, where a stanza is seen once")

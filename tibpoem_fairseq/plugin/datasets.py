@@ -42,7 +42,7 @@ def training_view(cfg: TibetanPoemConfig, vocabulary: Vocabulary, module: str, e
     late = parse_weights(cfg.late_style_weights, vocabulary) if cfg.late_epoch else early
     rows = Mix(early, late, cfg.late_epoch or 1, cfg.epoch_share).draw(store, epoch, cfg.seed)
     rows = rows[np.isin(rows, random_test_rows(len(store), cfg.random_test), invert=True)]
-    hints = Hints(cfg.style_share, cfg.topic_share, cfg.template_share, cfg.previous_share)
+    hints = Hints(cfg.style_share, cfg.topic_share, cfg.template_share, cfg.previous_share, cfg.all_topics)
     views = [_view(store, rows, vocabulary, module, hints, seed)]
     if cfg.rehearse:
         earlier = _rehearsed(Path(cfg.rehearse), vocabulary)

@@ -126,6 +126,7 @@ class Hints:
     topics: float = 0.5
     template: float = 0.1
     previous: float = 0.1
+    all_topics: bool = False  # or a few, drawn anew each time
 
 
 def _some(topics: list[list[int]], chance: random.Random) -> list[list[int]]:
@@ -167,7 +168,12 @@ class StanzaView(View):
         given = [name[at : at + 2] for name in names for at in range(1, len(name), 2)]
         if chance.random() < self.hints.topics:
             topics = [topic for topic in known if topic not in cues + names]
-            topics = _some(topics, chance) if self.is_training else topics[:1]
+            if not self.is_training:
+                topics = topics[:1]
+            elif self.hints.all_topics:
+                chance.shuffle(topics)
+            else:
+                topics = _some(topics, chance)
             given += topics * (chance.random() < _TOPICS_FIXED)
         fixed = [at + step for word in given if (at := find(word, beats)) is not None for step in range(len(word))]
         if chance.random() < self.hints.template:
