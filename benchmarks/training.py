@@ -1,5 +1,6 @@
 """Training SPM with fairseq-train: our BiLSTM against fairseq's `lstm`."""
 
+import os
 import statistics
 import subprocess
 import time
@@ -10,6 +11,7 @@ from pathlib import Path
 import torch
 from measure import BIN, heading, row
 
+from tibpoem_fairseq.cores import usable_cores
 from tibpoem_fairseq.evaluation.curves import logged
 from tibpoem_fairseq.resources import PACKAGE
 
@@ -89,8 +91,18 @@ def compare_training(data: Path, folder: Path, scale: float) -> tuple[Path, Path
     return paper.checkpoint, stock["the paper's size"].checkpoint
 
 
+def _base_tokens_a_second(data: Path, folder: Path, precision: str) -> float:
+    """By the recipe of the default model's base, on every core. The first updates wait for the compiler."""
+    settings = f"""task.precision={precision} +model.embeddings=random optimization.max_update=8 task.epoch_share=0.01
+        common.log_format=json common.log_interval=1 +checkpoint.no_save=true +dataset.disable_validation=true"""
+    call = [PACKAGE.parent / "scripts" / "train_on_cores.sh", usable_cores(), "base", *settings.split()]
+    call += [f"task.data={data}", f"hydra.run.dir={folder}", f"checkpoint.save_dir={folder}"]
+    path = {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
+    log = subprocess.run(list(map(str, call)), check=True, capture_output=True, text=True, env=os.environ | path).stdout
+    return statistics.median([float(record["wps"]) for record in logged(log) if "wps" in record][2:])
+
+
 def compare_precisions(data: Path, folder: Path) -> None:
-    recipe = f"{_OURS} --poem-module stanza --arch stanza_transformer_base --optimizer adam --lr 0.001 --precision"
-    speeds = [train(data, folder / name, f"{recipe} {name}", 30, 2048).tokens_a_second for name in PRECISIONS]
-    heading("Tokens a second", *PRECISIONS, "Ratio")
-    row("`stanza_transformer_base`", *(f"{speed:,.0f}" for speed in speeds), f"{speeds[0] / speeds[1]:.2f}")
+    speeds = [_base_tokens_a_second(data, folder / name, name) for name in PRECISIONS]
+    heading("Tokens a second on the CPU", *PRECISIONS, "Ratio")
+    row("`examples/base.yaml`", *(f"{speed:,.0f}" for speed in speeds), f"{speeds[0] / speeds[1]:.2f}")
