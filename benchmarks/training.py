@@ -94,7 +94,7 @@ def compare_training(data: Path, folder: Path, scale: float) -> tuple[Path, Path
 def _base_tokens_a_second(data: Path, folder: Path, precision: str) -> float:
     """By the recipe of the default model's base, on every core. The first updates wait for the compiler."""
     settings = f"""task.precision={precision} +model.embeddings=random optimization.max_update=8 task.epoch_share=0.01
-        common.log_format=json common.log_interval=1 +checkpoint.no_save=true +dataset.disable_validation=true"""
+        common.log_format=json common.log_interval=1 checkpoint.no_save=true dataset.disable_validation=true"""
     call = [PACKAGE.parent / "scripts" / "train_on_cores.sh", usable_cores(), "base", *settings.split()]
     call += [f"task.data={data}", f"hydra.run.dir={folder}", f"checkpoint.save_dir={folder}"]
     path = {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}

@@ -59,6 +59,7 @@ class GraphDecoder(Decoder):
     def start(self, source: Ids, ahead: Ids | None = None) -> Cache:
         fixed = np.full((len(source), MOST_BEATS + 1), PAD_ID) if ahead is None else known(ahead, self.size)
         state = self._start({"source": known(source, self.size), "fixed": fixed}, len(source))
+        state["origins"] = np.arange(len(source))
         if POOL in self._step.inputs:
             state |= {POOL: Pool(*self._step.inputs[POOL][1:]), SLOTS: np.empty((len(source), 0), np.int64)}
         return Cache(state)
@@ -72,5 +73,8 @@ class GraphDecoder(Decoder):
         return state.pop("log_probs"), Cache(state, previous.shape[1])
 
     def reorder(self, cache: Cache, rows: Ids) -> Cache:
-        state = {name: part if name == POOL else part.take(rows, 0) for name, part in cache.state.items()}
-        return replace(cache, state=state)
+        """What no step changes is the same for all rows of one origin, so it moves only if the origins do."""
+        state = cache.state
+        has_moved = not np.array_equal(state["origins"][rows], state["origins"])
+        moving = state.keys() - {POOL} if has_moved else state.keys() & {SLOTS, *self._step.outputs}
+        return replace(cache, state=state | {name: state[name].take(rows, 0) for name in moving})

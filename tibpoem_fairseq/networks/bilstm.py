@@ -136,7 +136,7 @@ class BiLSTMLuong(Network):
         return hidden, {name: part.transpose(0, 1) for name, part in zip("hc", _as_parts(final), strict=False)}
 
     def _decode(self, vectors: Tensor, state: State) -> tuple[Tensor, State]:
-        is_one_step = vectors.shape[1] == 1 and not torch.onnx.is_in_onnx_export()  # ONNX has only the fused kernel
+        is_one_step = vectors.shape[1] == 1
         hidden, changed = self._step(vectors[:, 0], state) if is_one_step else self._run(vectors, state)
         state = state | changed  # hidden is (B, T, D)
         if self.attention is not None:

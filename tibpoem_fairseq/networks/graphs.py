@@ -54,6 +54,12 @@ def _rms_norm(graph: Any, x: Any, shape: Any, weight: Any, epsilon: Any) -> Any:
     return _typed_like(graph.op(f"{_OURS}::SimplifiedLayerNormalization", x, ones, epsilon_f=epsilon), x)
 
 
+def _chunks(graph: Any, x: Any, count: Any, axis: Any, _outputs: int) -> Any:
+    """A recurrent cell's gates. The exporter's own would need to know their width."""
+    axis = torch.onnx.symbolic_helper._parse_arg(axis, "i")
+    return graph.op("Split", x, axis_i=axis, num_outputs_i=_outputs, outputs=_outputs)
+
+
 def _attention(graph: Any, query: Any, keys: Any, values: Any, bias: Any, *options: Any) -> Any:
     """Of one new place. Its key and value are used apart from the earlier ones, since joining them would copy those."""
     scale = torch.onnx.symbolic_helper._parse_arg(options[2], "f")
@@ -83,6 +89,7 @@ def _trace(module: _Method, inputs: dict[str, Tensor], outputs: Sequence[str]) -
     file = io.BytesIO()
     symbolics: dict[str, Callable[..., Any]] = {
         "aten::linear": _linear,
+        "aten::unsafe_chunk": _chunks,
         "aten::rms_norm": _rms_norm,
         "aten::scaled_dot_product_attention": _attention,
     }

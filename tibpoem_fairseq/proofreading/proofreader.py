@@ -18,7 +18,7 @@ from .rescoring import rescore
 from .suspects import Suggester, Suspects
 from .weights import MARGIN, REACH, SHORTLIST
 
-_BATCH = 24  # passages; each has a few branches at a time
+_BATCH = 48  # passages; each has a few branches at a time
 _MOST_ROUNDS = 4
 _LINES_FOR_STYLE = 2
 
