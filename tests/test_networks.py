@@ -225,7 +225,7 @@ def test_rows_may_multiply_and_die_on_any_number_of_threads(options, tmp_path):
 
 
 def test_a_pool_shares_the_slots_of_a_common_start_and_reuses_those_of_dead_rows():
-    pool, slots = Pool(1, 1), np.empty((1, 0), np.int64)
+    pool, slots = Pool(1, 1, 1), np.empty((1, 0), np.int64)
     for place in range(20):
         slots = pool.add(slots[[-1] * 40], np.arange(40, dtype=np.float32) + 100 * place)
     assert slots.max() < 20 + 40

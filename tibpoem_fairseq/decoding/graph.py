@@ -61,7 +61,10 @@ class GraphDecoder(Decoder):
         state = self._start({"source": known(source, self.size), "fixed": fixed}, len(source))
         state["origins"] = np.arange(len(source))
         if POOL in self._step.inputs:
-            state |= {POOL: Pool(*self._step.inputs[POOL][1:]), SLOTS: np.empty((len(source), 0), np.int64)}
+            state |= {
+                POOL: Pool(len(source), *self._step.inputs[POOL][1:]),
+                SLOTS: np.empty((len(source), 0), np.int64),
+            }
         return Cache(state)
 
     def step(self, cache: Cache, beats: Ids) -> tuple[Floats, Cache]:

@@ -8,14 +8,14 @@ import numpy as np
 
 from .decoder import Floats, Ids
 
-_FEWEST_SLOTS = 512
+_FEWEST_SLOTS, _SLOTS_A_ROW = 512, 40
 _GROWTH = 4  # a slot takes no memory until it is used
 
 
 class Pool:
-    def __init__(self, heads: int, width: int) -> None:
+    def __init__(self, rows: int, heads: int, width: int) -> None:
         """`heads` counts those for keys and those for values, in all blocks."""
-        self.vectors: Floats = np.empty((_FEWEST_SLOTS, heads, width), np.float32)
+        self.vectors: Floats = np.empty((_FEWEST_SLOTS + _SLOTS_A_ROW * rows, heads, width), np.float32)
 
     def add(self, slots: Ids, added: Floats) -> Ids:
         """`slots` (B, T) with one more each, which holds `added`. Whatever they do not list may be overwritten."""

@@ -5,11 +5,9 @@ import unicodedata
 from enum import IntEnum
 from functools import cache
 
-from botok.utils.corpus_normalization import normalize_corpus
-from botok.utils.standard_tibetan import is_standard_tibetan, split_into_stacks
-
 from ..resources import DATA
 from .memo import per_syllable
+from .standard import is_standard_tibetan, split_into_stacks
 
 TSHEG = "་"
 LETTERS = "ཀཁགངཅཆཇཉཏཐདནཔཕབམཙཚཛཝཞཟའཡརལཤསཧཨ"
@@ -57,6 +55,8 @@ def normalise(raw: str) -> str:
         return raw[:LONGEST] + UNREADABLE
     if not "ༀ" <= raw[:1] <= "ཬ":  # botok drops a letter that has nothing to hang from
         return unicodedata.normalize("NFC", raw) or UNREADABLE
+    from botok.utils.corpus_normalization import normalize_corpus
+
     syllable = unicodedata.normalize("NFC", normalize_corpus(raw)) or UNREADABLE
     # Texts converted from ACIP have རྩཝ for རྩྭ, and some keyboards give the letters' fixed forms.
     usual = (syllable[:1] + syllable[1:].replace("ཝ", "\u0fad")).translate(_FIXED_FORMS)
