@@ -18,7 +18,7 @@ from tibpoem_fairseq.resources import PACKAGE
 PRECISIONS = ("bfloat16", "float32")
 _STOCK = "--arch lstm --encoder-bidirectional --optimizer adam --criterion cross_entropy --dropout 0"
 _OURS = "--embeddings random --criterion syllable_cross_entropy --dropout 0"  # Word2Vec would be a head start
-# Each learning rate is the best of a sweep on the validation set; docs/speed.md gives it.
+# Each learning rate is the best of a sweep on the validation set.
 STOCK_PAPER = (
     f"{_STOCK} --lr 0.002 --encoder-embed-dim 512 --encoder-hidden-size 256 --encoder-layers 2 "
     "--decoder-embed-dim 512 --decoder-hidden-size 256 --decoder-layers 2 --decoder-out-embed-dim 256"
