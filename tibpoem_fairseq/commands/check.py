@@ -48,7 +48,7 @@ def _glosses(part: "Scansion") -> list[list["Gloss"]]:
 def _show(part: "Scansion", gloss_in: str | None) -> None:
     what = f"metre {part.metre}" if part.metre else {"heading": "a heading"}.get(part.kind, part.kind)
     print(f"Lines {part.first_line}-{part.first_line + len(part.lines) - 1}: {what}")
-    under = defaultdict(list)
+    under: dict[int, list[str]] = defaultdict(list)
     if gloss_in:
         from ..words.glossing import write_glosses
 

@@ -6,24 +6,20 @@ import warnings
 from collections.abc import Callable, Sequence
 from typing import Any
 
-import numpy as np
 import onnx
 import torch
-from onnx.helper import make_node, make_opsetid, make_tensor_value_info, np_dtype_to_tensor_dtype
+from onnx.helper import make_node, make_tensor_value_info
 from torch import Tensor, nn
 from torch.nn import functional as F
 
 from ..decoding.graph import ADDED, NEXT, POOL, SLOTS
-from ..decoding.weights import SCALE, Weights, in_form
+from ..decoding.weights import Weights
 from ..vocabulary.rows import stanza_source
 from ..vocabulary.symbols import ANY_STYLE_ID, EOS_ID, PAD_ID, UNK_ID
 from .base import Network
+from .lowering import OPSET, without_weights
 
-_OPSET = 20
 _OURS = "tibpoem"  # marks a product with weights, until it is known how they are stored
-_PREFIX = "network."
-# Inputs get 7 bits: on processors without VNNI, the sum of two products of 8 bits would overflow.
-_CONSTANTS = {"last_axis": np.array([-1]), "byte_step": np.array(1 / 63, np.float32), "zero": np.array(64, np.uint8)}
 
 
 class _Method(nn.Module):
@@ -94,91 +90,19 @@ def _trace(module: _Method, inputs: dict[str, Tensor], outputs: Sequence[str]) -
         "aten::scaled_dot_product_attention": _attention,
     }
     for name, symbolic in symbolics.items():
-        torch.onnx.register_custom_op_symbolic(name, symbolic, _OPSET)
+        torch.onnx.register_custom_op_symbolic(name, symbolic, OPSET)
     try:
         # The tracing exporter, since the newer one cannot follow a packed sequence through an LSTM.
         with warnings.catch_warnings(action="ignore"):
             torch.onnx.export(
                 module.eval(), tuple(inputs.values()), file, input_names=list(inputs), output_names=list(outputs),  # type: ignore[arg-type]
-                dynamic_axes=axes, opset_version=_OPSET, dynamo=False, do_constant_folding=False,
+                dynamic_axes=axes, opset_version=OPSET, dynamo=False, do_constant_folding=False,
                 keep_initializers_as_inputs=True,  # or equal weights, such as untrained zeros, would be merged
             )  # fmt: skip
     finally:
         for name in symbolics:
-            torch.onnx.unregister_custom_op_symbolic(name, _OPSET)
+            torch.onnx.unregister_custom_op_symbolic(name, OPSET)
     return onnx.load_from_string(file.getvalue())
-
-
-def _product_in_8_bits(x: str, matrix: str, result: str) -> list[onnx.NodeProto]:
-    """Each row of `x` is rounded by a scale of its own, so that its batch-mates cannot change its result."""
-    columns, size, largest, scaled, rounded, product = (
-        f"{result}.{part}" for part in "columns size largest scaled rounded product".split()
-    )
-    return [
-        make_node("Transpose", [f"{matrix}:stored"], [columns]),  # done once, on loading
-        make_node("Abs", [x], [size]),
-        make_node("ReduceMax", [size, "last_axis"], [largest]),
-        make_node(
-            "Div", [x, largest], [scaled]
-        ),  # a row of zeros gives NaN, which rounds to a byte and is then times 0
-        make_node("QuantizeLinear", [scaled, "byte_step", "zero"], [rounded]),
-        make_node(
-            "MatMulIntegerToFloat",
-            [rounded, columns, "byte_step", f"{matrix}:column_scales", "zero"],
-            [product],
-            domain="com.microsoft",
-        ),
-        make_node("Mul", [product, largest], [result]),
-    ]
-
-
-def _lowered(node: onnx.NodeProto, stored: dict[str, str], weights: Weights) -> list[onnx.NodeProto]:
-    """The nodes that do `node`'s work on weights in the form that they are stored in."""
-    inputs = [f"{stored[name]}:floats" if name in stored else name for name in node.input]
-    result, matrix = node.output[0] if node.output else "", next(filter(None, map(stored.get, node.input)), "")
-    is_8_bit = matrix + SCALE in weights
-    if node.op_type == "Linear" and is_8_bit:
-        return _product_in_8_bits(inputs[0], matrix, result)
-    if node.op_type == "Linear":
-        return [
-            make_node("Transpose", inputs[1:], [f"{result}.turned"]),
-            make_node("MatMul", [inputs[0], f"{result}.turned"], [result]),
-        ]
-    if node.op_type == "Gather" and is_8_bit:
-        nodes = []
-        for name, part in ((matrix, f"{result}.values"), (matrix + SCALE, f"{result}.scales")):
-            nodes.append(make_node("Gather", [f"{name}:stored", inputs[1]], [f"{part}.stored"]))
-            nodes.append(make_node("Cast", [f"{part}.stored"], [part], to=onnx.TensorProto.FLOAT))
-        return [*nodes, make_node("Mul", [f"{result}.values", f"{result}.scales"], [result])]
-    node.input[:], node.domain = inputs, ""
-    return [node]
-
-
-def _without_weights(model: onnx.ModelProto, network: Network, weights: Weights) -> tuple[bytes, list[str]]:
-    graph = model.graph
-    first_names = {parameter: name for name, parameter in network.named_parameters()}  # a tied weight has two
-    stored = {
-        given.name: first_names[network.get_parameter(given.name.removeprefix(_PREFIX))] for given in graph.initializer
-    }
-    nodes = [lowered for node in graph.node for lowered in _lowered(node, stored, weights)]
-    inputs = [given for given in graph.input if given.name not in stored]
-    wanted = sorted({name for node in nodes for name in node.input if name.rpartition(":")[0] in weights})
-    for node in nodes:
-        node.name = node.doc_string = ""  # which would hold the paths of the code
-    for part in (graph.node, graph.input, graph.initializer, graph.value_info, model.opset_import):
-        del part[:]
-    graph.node.extend(nodes)
-    graph.input.extend(inputs)
-    model.opset_import.extend([make_opsetid("", _OPSET), make_opsetid("com.microsoft", 1)])
-    graph.initializer.extend(onnx.numpy_helper.from_array(value, name) for name, value in _CONSTANTS.items())
-    for name in wanted:
-        values = in_form(weights, name)
-        tensor = graph.initializer.add(name=name, dims=values.shape, data_type=np_dtype_to_tensor_dtype(values.dtype))
-        tensor.data_location = onnx.TensorProto.EXTERNAL
-        tensor.external_data.add(key="location", value="given-when-loaded")
-    for result in graph.output:
-        result.type.tensor_type.ClearField("shape")
-    return model.SerializeToString(), wanted
 
 
 def _return_only_added(graph: onnx.GraphProto, growing: Sequence[str]) -> None:
@@ -215,7 +139,7 @@ def derive_graphs(network: Network, weights: Weights) -> dict[str, tuple[bytes, 
 
     def step(*parts: Tensor) -> tuple[Tensor, ...]:
         given = dict(zip(inputs, parts, strict=True))
-        if growing:
+        if growing:  # each part is read from the pool, where a slot has its heads after those of the part before
             vectors, index = given[POOL].reshape(-1, width), given[SLOTS][:, None] * (len(growing) * heads)
             for name, own in zip(growing, torch.arange(len(growing) * heads).view(-1, heads, 1).tolist(), strict=True):
                 given[name] = F.embedding(index + torch.tensor(own), vectors)
@@ -228,4 +152,4 @@ def derive_graphs(network: Network, weights: Weights) -> dict[str, tuple[bytes, 
     }
     if growing:
         _return_only_added(traced["step"].graph, growing)
-    return {name: _without_weights(model, network, weights) for name, model in traced.items()}
+    return {name: without_weights(model, network, weights) for name, model in traced.items()}
