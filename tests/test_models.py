@@ -38,7 +38,7 @@ def test_a_released_checkpoint_exports_and_resumes_on_its_data(tibpoem, tmp_path
     assert_scores_as_released(tibpoem, tmp_path / "model", "stanza-model", 1e-3)
     shutil.copy(RELEASED / "stanza.pt", tmp_path / "checkpoint_last.pt")
     options = ["--poem-module", "stanza", "--embeddings", "random", "--max-update", 32, "--save-dir", tmp_path]
-    result = run("fairseq-train", data, *PLUGIN, *TINY_STANZA, *QUICK, *options)
+    result = run("fairseq-train", data, *PLUGIN, *TINY_STANZA, "--pair-rows", 256, *QUICK, *options)
     assert result.logged("num_updates") == [31, 32]
 
 

@@ -126,7 +126,7 @@ def test_a_kill_while_copying_a_checkpoint_keeps_the_last_one(tmp_path, monkeypa
 
 def test_muon_evens_out_singular_values():
     values = torch.linalg.svdvals(
-        orthogonalise(torch.randn(2, 16, 48, generator=torch.manual_seed(0)) * torch.arange(1, 49))
+        orthogonalise(torch.randn(2, 16, 48, generator=torch.manual_seed(0)) * torch.arange(1, 49)).float()
     )
     assert values.min() > 0.6
     assert values.max() < 1.3

@@ -285,9 +285,9 @@ def test_glosses_synonyms_and_suggestions(page):
     put(page, [*MOON[:3], WRONG_PARTICLE])
     page.click(line(4, ".accept"))
     assert page.lines() == MOON
-    moon = line(1, "[data-meaning=moon]")
+    moon = line(1, "[data-meaning='moon/month']")
     ActionChains(page.driver, duration=0).move_to_element(page.in_view(moon)).perform()
-    assert page.texts("#tip") == ["moon"]
+    assert page.texts("#tip") == ["moon/month"]
     page.click(moon)
     synonym = page.texts(".synonym")[0]
     page.click(".synonym")
