@@ -9,8 +9,9 @@ fi
 root=$(realpath "$(dirname "$0")/..") cores=$1 config=$2 meeting=$(mktemp -d)
 shift 2
 trap 'kill $(jobs -p) 2>/dev/null || true; rm -rf "$meeting"' EXIT
-# glibc would hand each large tensor's memory back to the system, and fault it in again for the next batch.
-export GLIBC_TUNABLES=${GLIBC_TUNABLES:-glibc.malloc.mmap_max=0:glibc.malloc.trim_threshold=8000000000}
+# glibc's allocator takes a tenth of the time, and more as a long run fragments its heap.
+tcmalloc=$(/sbin/ldconfig -p 2>/dev/null | awk '/libtcmalloc_minimal\.so/ {found = $NF} END {print found}') || true
+export LD_PRELOAD=${LD_PRELOAD:-$tcmalloc}
 
 for ((rank = 0; rank < cores; rank++)); do
     OMP_NUM_THREADS=1 fairseq-hydra-train --config-dir "$root/examples" --config-name "$config" \
